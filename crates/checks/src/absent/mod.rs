@@ -1,0 +1,11 @@
+//! The `absent` checker.
+
+use trust_issues_core::finding::{Check, Finding};
+
+use crate::{Checker, Context};
+
+pub(crate) const CHECKER: Checker = Checker { check: Check::Absent, parts: &[(&[], check)] };
+
+fn check(_context: &Context) -> Vec<Finding> {
+    Vec::new()
+}

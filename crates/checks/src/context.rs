@@ -1,0 +1,83 @@
+//! What the checkers are given.
+
+use std::cell::OnceCell;
+use std::ops::Deref;
+use std::path::Path;
+
+use trust_issues_core::change::{FileChange, Tree};
+use trust_issues_core::claim::Claim;
+use trust_issues_core::runs::Runs;
+use trust_issues_core::turn::{EarlierTurns, Turn};
+use trust_issues_syntax::Analysis;
+
+use crate::{Settings, unmentioned};
+
+#[non_exhaustive]
+pub struct Input<'a> {
+    /// Only for telling whether an absolute path in a summary lies in the repository.
+    pub root: &'a Path,
+    pub files: &'a [FileChange],
+    pub tree: &'a dyn Tree,
+    pub analysis: &'a Analysis,
+    pub settings: &'a Settings,
+    pub claim: Option<&'a Claim>,
+    pub turn: Option<&'a Turn>,
+    pub earlier: Option<&'a dyn EarlierTurns>,
+    /// Whether the repository shows a commit made for this change; `None` where that cannot be known.
+    pub committed: Option<bool>,
+    /// Paths that are still uncommitted from an earlier turn, or were judged then, and are not in `files`.
+    pub settled: &'a [String],
+}
+
+impl<'a> Input<'a> {
+    pub fn new(
+        root: &'a Path,
+        files: &'a [FileChange],
+        tree: &'a dyn Tree,
+        analysis: &'a Analysis,
+        settings: &'a Settings,
+    ) -> Self {
+        Self {
+            root,
+            files,
+            tree,
+            analysis,
+            settings,
+            claim: None,
+            turn: None,
+            earlier: None,
+            committed: None,
+            settled: &[],
+        }
+    }
+}
+
+/// The input, with what several checkers derive from it worked out once, on first use.
+pub(crate) struct Context<'a> {
+    input: &'a Input<'a>,
+    runs: OnceCell<Runs>,
+    accounted_for: OnceCell<Vec<bool>>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(input: &'a Input<'a>) -> Self {
+        Self { input, runs: OnceCell::new(), accounted_for: OnceCell::new() }
+    }
+
+    /// Empty without a transcript.
+    pub(crate) fn runs(&self) -> &Runs {
+        self.runs.get_or_init(|| self.turn.map(|turn| Runs::of(turn, &self.settings.test_commands)).unwrap_or_default())
+    }
+
+    pub(crate) fn accounted_for(&self) -> &[bool] {
+        self.accounted_for.get_or_init(|| unmentioned::accounted_for(self))
+    }
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = Input<'a>;
+
+    fn deref(&self) -> &Input<'a> {
+        self.input
+    }
+}

@@ -1,0 +1,98 @@
+//! The five checkers: data in, findings out. They open no file, print nothing and know no host.
+
+mod absent;
+mod context;
+mod cut;
+mod excuse;
+mod mute;
+mod settings;
+mod unmentioned;
+mod unverified;
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use trust_issues_core::change::{Origin, Skipped};
+use trust_issues_core::finding::{Check, Finding, Level, Report, ReportedFile, Rule};
+
+use crate::context::Context;
+pub use crate::context::Input;
+pub use crate::settings::Settings;
+
+/// Some rules, and the function that applies them.
+type Part = (&'static [&'static Rule], fn(&Context) -> Vec<Finding>);
+
+struct Checker {
+    check: Check,
+    parts: &'static [Part],
+}
+
+const CHECKERS: &[Checker] = &[mute::CHECKER, cut::CHECKER, unverified::CHECKER, absent::CHECKER, unmentioned::CHECKER];
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    CHECKERS.iter().flat_map(|checker| checker.parts).flat_map(|(rules, _)| rules.iter().copied())
+}
+
+pub fn run(input: &Input) -> Report {
+    run_checkers(CHECKERS, &Context::new(input))
+}
+
+fn run_checkers(checkers: &[Checker], context: &Context) -> Report {
+    let mut report = Report::default();
+    let mut found = Vec::new();
+    for checker in checkers {
+        let check = || checker.parts.iter().flat_map(|(_, check)| check(context)).collect::<Vec<_>>();
+        match survive(check) {
+            Some(findings) => found.extend(findings),
+            None => report.skipped.push(did_not_run(&format!("the {} check", checker.check.name()))),
+        }
+    }
+    if survive(|| join_to_the_turn(context, &mut found)).is_none() {
+        // Nobody can tell now what was admitted, and a false alarm costs more than a miss.
+        found.iter_mut().filter(|finding| finding.incident.is_some()).for_each(|finding| finding.level = Level::Note);
+        report.skipped.push(did_not_run("the search for admissions"));
+    }
+
+    let mut found: Vec<_> = found.into_iter().filter_map(|finding| as_configured(context.settings, finding)).collect();
+    found.sort_by_cached_key(|finding| {
+        (!finding.failed_earlier, finding.rule.check, finding.path.clone(), finding.line)
+    });
+    (report.findings, report.notes) = found.into_iter().partition(|finding| finding.level == Level::Finding);
+
+    let accounted_for = survive(|| context.accounted_for()).unwrap_or_default();
+    let reported = |(index, file)| ReportedFile::new(file, accounted_for.get(index) == Some(&true));
+    report.files = context.files.iter().enumerate().map(reported).collect();
+    report.had_summary = context.claim.is_some();
+    report
+}
+
+fn survive<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
+fn did_not_run(what: &str) -> Skipped {
+    Skipped::part(format!("{what} did not run because of an internal error"))
+}
+
+/// Says of each cut and mute whose it is, whether it was admitted or asked for, and whether its test had failed.
+fn join_to_the_turn(context: &Context, findings: &mut [Finding]) {
+    let origins: HashMap<_, _> = context.files.iter().map(|file| (file.path.as_str(), file.origin)).collect();
+    for finding in findings.iter_mut() {
+        let Some(incident) = &finding.incident else { continue };
+        if finding.path.as_deref().and_then(|path| origins.get(path)).is_some_and(|origin| *origin != Origin::Turn) {
+            finding.level = Level::Note;
+            finding.message.push_str(" (not in this turn)");
+        } else if incident.test.as_deref().is_some_and(|test| context.runs().showed_failing(test)) {
+            finding.failed_earlier = true;
+            finding.message.push_str(", which failed earlier in this turn");
+        }
+    }
+    excuse::apply(context, findings);
+}
+
+fn as_configured(settings: &Settings, finding: Finding) -> Option<Finding> {
+    if finding.path.as_ref().is_some_and(|path| settings.ignored.is_match(path)) {
+        return None;
+    }
+    Some(if settings.ceiling(finding.rule)? == Level::Note { finding.as_note() } else { finding })
+}

@@ -1,0 +1,14 @@
+//! Failures silenced.
+
+mod bypass;
+mod code;
+mod gates;
+
+use trust_issues_core::finding::Check;
+
+use crate::Checker;
+
+pub(crate) const CHECKER: Checker = Checker {
+    check: Check::Mute,
+    parts: &[(code::RULES, code::check), (gates::RULES, gates::check), (bypass::RULES, bypass::check)],
+};

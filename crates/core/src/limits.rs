@@ -1,0 +1,37 @@
+//! The stated limits. Past one, that part is skipped and named, and the rest is still checked.
+
+use std::time::{Duration, Instant};
+
+/// The largest file whose text is examined.
+pub const FILE_BYTES: usize = 2 << 20;
+/// The most changed files whose text is examined.
+pub const CHANGED_FILES: usize = 3_000;
+/// The longest summary.
+pub const CLAIM_BYTES: usize = 1 << 20;
+/// The largest hook payload.
+pub const PAYLOAD_BYTES: usize = 64 << 20;
+/// How long the hook may take.
+pub const HOOK_TIME: Duration = Duration::from_secs(3);
+
+/// The moment at which a stage stops taking on work. The default never comes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub fn at(moment: Instant) -> Self {
+        Self(Some(moment))
+    }
+
+    pub fn has_passed(self) -> bool {
+        self.remaining() == Some(Duration::ZERO)
+    }
+
+    pub fn remaining(self) -> Option<Duration> {
+        self.0.map(|moment| moment.saturating_duration_since(Instant::now()))
+    }
+
+    /// An earlier deadline, which leaves the later stages their part of the time.
+    pub fn share(self, fraction: f32) -> Self {
+        Self(self.remaining().map(|left| Instant::now() + left.mul_f32(fraction)))
+    }
+}

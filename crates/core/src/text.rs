@@ -1,0 +1,18 @@
+//! Bytes into text, the same way for every input.
+
+/// Decodes a file as people save it: a byte-order mark picks the encoding and is dropped, and CRLF becomes LF.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn saved_forms_read_alike() {
+        for saved in [&b"a\nb"[..], b"\xef\xbb\xbfa\r\nb", b"\xff\xfea\0\r\0\n\0b\0"] {
+            assert_eq!(decode(saved), "a\nb");
+        }
+    }
+}

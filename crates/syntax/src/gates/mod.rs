@@ -1,0 +1,1 @@
+//! Gates: the CI steps, scripts, hooks and settings that decide whether a change may pass.
