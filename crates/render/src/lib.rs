@@ -1,6 +1,13 @@
 //! Turns a report into a notice, a block reason or an audit format. It never asks how a finding was made.
 
+mod json;
+mod plain;
+mod secrets;
+mod view;
+
 use trust_issues_core::finding::Report;
+
+use crate::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,9 +39,9 @@ pub fn could_not_check(_report: &Report) -> String {
 
 /// Any text as one safe line.
 pub fn plain_line(text: &str) -> String {
-    text.to_owned()
+    view::safe_line(text)
 }
 
-pub fn audit(_report: &Report, _format: Format) -> String {
-    String::new()
+pub fn audit(report: &Report, _format: Format) -> String {
+    json::render(&[View::of(report)], false)
 }

@@ -1,0 +1,3 @@
+pub(crate) fn masked(text: &str) -> String {
+    text.to_owned()
+}
