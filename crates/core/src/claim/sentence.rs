@@ -1,0 +1,207 @@
+//! Sentences, and where in the message each one stands.
+
+use std::ops::Range;
+
+use super::lexer::{Lexeme, lex};
+use super::markdown::{Passage, passages};
+use super::{Mood, Token, TokenKind, clause, mood, words};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Block {
+    #[default]
+    Paragraph,
+    /// Also a line that is all in bold.
+    Heading,
+    /// Of a list. Also a line that opens with a tick, a cross or a bullet of its own.
+    Item,
+    TableHeader,
+    /// A whole row is one sentence, and no clause of it spans two cells.
+    TableRow,
+    /// One line of a code block.
+    Code,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Clause {
+    /// Indices into its sentence's tokens. The clauses of a sentence cover them all, in order; the mark or the
+    /// conjunction that parts two clauses opens the second. A list of names and a parenthesis are never parted.
+    pub tokens: Range<usize>,
+    /// The mood at its main verb, or at its last word if it has none. [`Token::mood`] is the finer measure.
+    pub mood: Mood,
+    /// In a table, from 0; elsewhere 0.
+    pub column: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Sentence {
+    /// For evidence: as written, on one line, with its backticks and without emphasis or link targets.
+    pub text: String,
+    /// Never empty.
+    pub tokens: Vec<Token>,
+    pub clauses: Vec<Clause>,
+    pub block: Block,
+    /// The first of its paragraph or item.
+    pub opens_block: bool,
+    /// The nearest heading above.
+    pub heading: Option<usize>,
+    /// What introduces its list, table or code block: the parent item, or the sentence just before, or a heading.
+    pub lead_in: Option<usize>,
+    /// For a table's row, the header row.
+    pub header: Option<usize>,
+    /// The state of its item's checkbox.
+    pub checked: Option<bool>,
+    pub in_quote: bool,
+}
+
+impl Sentence {
+    pub fn tokens_of(&self, clause: &Clause) -> &[Token] {
+        &self.tokens[clause.tokens.clone()]
+    }
+
+    /// The tokens of one column of a table's row or header.
+    pub fn cell(&self, column: usize) -> &[Token] {
+        let first = self.clauses.partition_point(|clause| clause.column < column);
+        let cell = &self.clauses[first..self.clauses.partition_point(|clause| clause.column <= column)];
+        cell.first().zip(cell.last()).map_or(&[], |(first, last)| &self.tokens[first.tokens.start..last.tokens.end])
+    }
+
+    /// Whether any of these lower-case words is among its words.
+    pub fn has_any(&self, words: &[&str]) -> bool {
+        self.tokens.iter().any(|token| token.is_any(words))
+    }
+}
+
+/// A sentence that others stand under, and the mood that it hands down to them.
+#[derive(Clone, Copy)]
+struct Parent {
+    sentence: usize,
+    mood: Mood,
+}
+
+#[derive(Default)]
+struct Reader {
+    sentences: Vec<Sentence>,
+    /// The open headings with their levels, the outermost first.
+    headings: Vec<(usize, Parent)>,
+    /// The last sentence at each depth of list, from outside any.
+    lead_ins: Vec<Option<Parent>>,
+    header: Option<usize>,
+}
+
+pub(super) fn read(markdown: &str) -> Vec<Sentence> {
+    let mut reader = Reader::default();
+    for passage in passages(&markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")) {
+        let mut lexemes = lex(&passage);
+        let mut pieces: Vec<_> = starts(&passage, &lexemes).into_iter().rev().map(|at| lexemes.split_off(at)).collect();
+        pieces.reverse();
+        let mut block = passage.block;
+        for (index, piece) in pieces.into_iter().enumerate() {
+            let opens_line = index == 0 || piece[0].starts_line;
+            if passage.block == Block::Paragraph && opens_line {
+                block = if is_bullet(&piece[0].token) { Block::Item } else { Block::Paragraph };
+            }
+            reader.add(&passage, piece, block, opens_line);
+        }
+    }
+    reader.sentences
+}
+
+impl Reader {
+    fn add(&mut self, passage: &Passage, lexemes: Vec<Lexeme>, block: Block, opens_block: bool) {
+        let depth = match block {
+            Block::Heading | Block::Paragraph => 0,
+            Block::Item => passage.depth.max(1),
+            Block::TableHeader | Block::TableRow | Block::Code => passage.depth + 1,
+        };
+        while block == Block::Heading && self.headings.pop_if(|(level, _)| *level >= passage.level).is_some() {}
+        self.lead_ins.resize(depth, None);
+        let (heading, lead_in) = (self.headings.last().map(|(_, it)| *it), self.lead_ins.last().copied().flatten());
+        let inherited = match lead_in.or(heading) {
+            _ if passage.in_quote || block == Block::Code => Mood::Quoted,
+            _ if passage.checked == Some(false) => Mood::Planned,
+            _ if passage.checked == Some(true) => Mood::Asserted,
+            parent => parent.map_or(Mood::Asserted, |parent| parent.mood),
+        };
+
+        let span = lexemes[0].span.start..lexemes[lexemes.len() - 1].span.end;
+        let (mut tokens, columns): (Vec<_>, Vec<_>) = lexemes.into_iter().map(|it| (it.token, it.column)).unzip();
+        let mut clauses = clause::split(&mut tokens, &columns);
+        mood::assign(&mut tokens, &mut clauses, inherited);
+        let sentence = Sentence {
+            text: passage.text[span].to_owned(),
+            tokens,
+            clauses,
+            block,
+            opens_block,
+            heading: heading.map(|parent| parent.sentence),
+            lead_in: lead_in.map(|parent| parent.sentence),
+            header: self.header.filter(|_| block == Block::TableRow),
+            checked: passage.checked,
+            in_quote: passage.in_quote,
+        };
+
+        let parent = Parent { sentence: self.sentences.len(), mood: mood::handed_down(&sentence, inherited) };
+        match block {
+            Block::Heading => self.headings.push((passage.level, parent)),
+            Block::TableHeader => self.header = Some(parent.sentence),
+            _ => {}
+        }
+        self.lead_ins.push(Some(parent));
+        self.sentences.push(sentence);
+    }
+}
+
+fn is_bullet(token: &Token) -> bool {
+    matches!(token.kind, TokenKind::Tick | TokenKind::Cross) || token.is_any(&["•", "·", "▸", "◦", "—", "⚠"])
+}
+
+/// The index of each sentence's first lexeme.
+fn starts(passage: &Passage, lexemes: &[Lexeme]) -> Vec<usize> {
+    let mut starts = Vec::from_iter((!lexemes.is_empty()).then_some(0));
+    if !matches!(passage.block, Block::Paragraph | Block::Item) {
+        return starts;
+    }
+    let mut line_start = 0;
+    for at in 1..lexemes.len() {
+        let next = &lexemes[at];
+        let ends_line = next.starts_line && !is_wrapped(&lexemes[at - 1], next, next.span.start - line_start);
+        if ends_line || ends_sentence(&passage.text, &lexemes[..at], &lexemes[at..]) {
+            starts.push(at);
+        }
+        if next.starts_line {
+            line_start = next.span.start;
+        }
+    }
+    starts
+}
+
+/// Commit messages wrap their sentences at a margin; agents break a line only to start something new.
+fn is_wrapped(last: &Lexeme, next: &Lexeme, line_length: usize) -> bool {
+    let goes_on = next.token.kind == TokenKind::Word && next.token.text.starts_with(char::is_lowercase);
+    let hangs = last.token.word() == "," || words::is_function_word(last.token.word());
+    !is_bullet(&next.token) && last.token.word() != ":" && (goes_on || hangs || (60..=82).contains(&line_length))
+}
+
+fn ends_sentence(text: &str, before: &[Lexeme], after: &[Lexeme]) -> bool {
+    const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "vs", "cf", "approx", "incl", "z.b", "d.h", "bzw", "ca"];
+    let (last, next) = (&before[before.len() - 1], &after[0]);
+    let is_apart = last.span.end < next.span.start;
+    match before {
+        // A mark that closes the line belongs to the sentence before it: "All pass. ✅"
+        _ if after.len() == 1 && matches!(next.token.kind, TokenKind::Tick | TokenKind::Cross) => false,
+        _ if next.token.is_any(&[")", ".", "!", "?"]) => false,
+        [.., word, _] if word.token.is_any(ABBREVIATIONS) => false,
+        [number, _] if number.token.kind == TokenKind::Number => false,
+        [.., stop, close] if close.token.word() == ")" => is_apart && stop.token.is_any(&[".", "!", "?"]),
+        _ if last.token.kind == TokenKind::Quoted => {
+            last.token.text.ends_with('.') && next.token.text.starts_with(char::is_uppercase)
+        }
+        _ => last.token.is_any(&[".", "!", "?"]) && (is_apart || !text[last.span.clone()].is_ascii()),
+    }
+}
+
+#[cfg(test)]
+mod tests;
