@@ -18,6 +18,9 @@ pub(crate) fn visible(text: &str) -> String {
     for character in text.chars() {
         if is_hidden(character) {
             line.extend(character.escape_default());
+        } else if character == '[' && line.ends_with("##") {
+            // CI runners obey `##[command]` anywhere in a line of the log.
+            line.push_str("\\[");
         } else {
             line.push(character);
         }

@@ -100,6 +100,10 @@ impl<'a> View<'a> {
             remarks: report.remarks.iter().map(|remark| safe_line(remark)).collect(),
         }
     }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.findings.is_empty() && self.notes.is_empty() && self.skipped.is_empty()
+    }
 }
 
 impl<'a> Entry<'a> {
@@ -161,4 +165,16 @@ pub(crate) fn fair_share<T>(items: Vec<T>, most: usize, source: impl Fn(&T) -> S
 pub(crate) fn remarks<'a>(views: &'a [View]) -> Vec<&'a str> {
     let mut said = HashSet::new();
     views.iter().flat_map(|view| &view.remarks).map(String::as_str).filter(|remark| said.insert(*remark)).collect()
+}
+
+/// The check with the worst finding comes first.
+pub(crate) fn by_check<'a>(entries: &'a [Entry<'a>]) -> Vec<(Check, Vec<&'a Entry<'a>>)> {
+    let mut groups: Vec<(Check, Vec<_>)> = Vec::new();
+    for entry in entries {
+        match groups.iter_mut().find(|(check, _)| *check == entry.rule.check) {
+            Some((_, group)) => group.push(entry),
+            None => groups.push((entry.rule.check, vec![entry])),
+        }
+    }
+    groups
 }
