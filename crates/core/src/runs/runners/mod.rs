@@ -1,0 +1,118 @@
+//! One file for each runner: how it is started, and how to read what it prints.
+
+mod biome;
+mod bun;
+mod cargo_build;
+mod cargo_test;
+mod clippy;
+mod ctest;
+mod deno;
+mod dotnet;
+mod eslint;
+mod go_build;
+mod go_test;
+mod go_vet;
+mod golangci_lint;
+mod googletest;
+mod gotestsum;
+mod gradle;
+mod jest;
+mod maven;
+mod minitest;
+mod mocha;
+mod mypy;
+mod nextest;
+mod node_test;
+mod other;
+mod pest;
+mod phpunit;
+mod playwright;
+mod pyright;
+mod pytest;
+mod rspec;
+mod rubocop;
+mod ruff;
+mod swift;
+mod tsc;
+mod unittest;
+mod vitest;
+
+pub(super) use self::other::read_loosely;
+use super::call::Call;
+use super::{Kinds, Reading};
+
+pub(super) const RUNNERS: &[&Runner] = &[
+    &jest::RUNNER,
+    &vitest::RUNNER,
+    &mocha::RUNNER,
+    &node_test::RUNNER,
+    &bun::RUNNER,
+    &deno::RUNNER,
+    &playwright::RUNNER,
+    &pytest::RUNNER,
+    &unittest::RUNNER,
+    &cargo_test::RUNNER,
+    &nextest::RUNNER,
+    &go_test::RUNNER,
+    &gotestsum::RUNNER,
+    &maven::RUNNER,
+    &gradle::RUNNER,
+    &dotnet::RUNNER,
+    &rspec::RUNNER,
+    &minitest::RUNNER,
+    &phpunit::RUNNER,
+    &pest::RUNNER,
+    &swift::RUNNER,
+    &ctest::RUNNER,
+    &googletest::RUNNER,
+    &tsc::RUNNER,
+    &eslint::RUNNER,
+    &biome::RUNNER,
+    &ruff::RUNNER,
+    &mypy::RUNNER,
+    &pyright::RUNNER,
+    &cargo_build::RUNNER,
+    &clippy::RUNNER,
+    &go_build::RUNNER,
+    &go_vet::RUNNER,
+    &golangci_lint::RUNNER,
+    &rubocop::RUNNER,
+    &other::RUNNER,
+];
+
+/// The one runner whose tests no other runner of its language can stand in for.
+pub(super) const IN_BROWSER: &str = playwright::RUNNER.name;
+
+#[derive(Debug)]
+pub(super) struct Runner {
+    pub name: &'static str,
+    /// What it checks, when it is known only by its output. None where that output could be another's.
+    pub checks: Kinds,
+    /// What else must be in order for it to pass.
+    pub implies: Kinds,
+    /// Of the source files that it loads; empty where they are not known.
+    pub extensions: &'static [&'static str],
+    /// The options that narrow it to some of the tests or files.
+    pub filters: &'static [&'static str],
+    /// What this call checks, if it starts the runner.
+    pub invoked: fn(&Call) -> Option<Kinds>,
+    /// It is also given other programs' output, so it draws a verdict only from lines that are its runner's own.
+    pub read: fn(&[&str], &mut Reading),
+}
+
+const JAVASCRIPT: &[&str] = &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"];
+const PYTHON: &[&str] = &["py", "pyi"];
+const RUST: &[&str] = &["rs"];
+const GO: &[&str] = &["go"];
+const JVM: &[&str] = &["java", "kt", "scala", "groovy"];
+const DOTNET: &[&str] = &["cs", "fs", "vb", "razor"];
+const RUBY: &[&str] = &["rb", "erb"];
+const PHP: &[&str] = &["php"];
+const SWIFT: &[&str] = &["swift", "m"];
+const NATIVE: &[&str] = &["c", "h", "cc", "cpp", "cxx", "hpp", "hh"];
+
+/// Whether some runner loads files with this extension.
+pub(super) fn is_source(extension: &str) -> bool {
+    RUNNERS.iter().any(|runner| runner.extensions.contains(&extension))
+        || matches!(extension, "ex" | "exs" | "dart" | "zig" | "hs" | "lua" | "clj" | "ml" | "erl" | "jl" | "pl")
+}

@@ -1,0 +1,62 @@
+//! Tools that are known by name alone, and a last attempt at output in no known form.
+
+use super::Runner;
+use crate::runs::output::{before, behind};
+use crate::runs::{Kinds, Reading};
+
+pub(in crate::runs) const RUNNER: Runner = Runner {
+    name: "",
+    checks: Kinds::NONE,
+    implies: Kinds::NONE,
+    extensions: &[],
+    filters: &["--filter", "--grep", "--spec", "--only"],
+    invoked: |call| {
+        let lints =
+            call.is(LINTERS) || (call.is(&["prettier", "black", "ruff", "cargo fmt"]) && call.has(&["--check"]));
+        let builds = call.is(BUILDERS) || (call.is(&["cmake"]) && call.has(&["--build"]));
+        Kinds::chosen([
+            (call.is(TEST_RUNNERS), Kinds::TESTS),
+            (lints, Kinds::LINT),
+            (call.is(TYPE_CHECKERS), Kinds::TYPES),
+            (builds, Kinds::COMPILE),
+        ])
+    },
+    read: |_, _| {},
+};
+
+#[rustfmt::skip]
+const TEST_RUNNERS: &[&str] = &[
+    "ava", "tap", "jasmine", "karma", "uvu", "cypress run", "bats", "prove", "busted", "behave", "cucumber", "ginkgo",
+];
+#[rustfmt::skip]
+const LINTERS: &[&str] = &[
+    "flake8", "pylint", "pyflakes", "oxlint", "stylelint", "shellcheck", "swiftlint", "ktlint", "detekt", "phpcs",
+    "clang-tidy", "cppcheck", "deno lint", "hadolint", "actionlint", "yamllint", "markdownlint", "markdownlint-cli2",
+];
+const TYPE_CHECKERS: &[&str] =
+    &["ty check", "pyrefly check", "deno check", "svelte-check", "astro check", "flow check", "srb tc"];
+#[rustfmt::skip]
+const BUILDERS: &[&str] = &[
+    "cc", "gcc", "g++", "c++", "clang", "clang++", "javac", "kotlinc", "rustc", "swiftc", "ninja", "webpack", "esbuild",
+    "rollup", "tsup", "py_compile", "compileall", "bun build", "go install", "cargo install",
+];
+
+/// Reads totals in the words that most runners use. Only for a command that is known to run tests.
+pub(in crate::runs) fn read_loosely(lines: &[&str], reading: &mut Reading) {
+    // A log line goes on after its number ("1 failed attempt"), where a total ends its phrase.
+    let total = |line: &str, labels: &[&str]| {
+        let phrases = line.split([',', ';', '|', '(', ')']).map(|phrase| phrase.split(" in ").next().unwrap_or(phrase));
+        let ends = |phrase: &&str| labels.iter().any(|label| phrase.trim_end_matches([' ', '.', '!']).ends_with(label));
+        let number = |phrase: &str| before(phrase, labels).max(before(phrase, &["test", "tests"]));
+        phrases.filter(ends).map(number).fold(0, u32::saturating_add)
+    };
+    for &line in lines {
+        let (passed, failed) = (total(line, &["passed", "passing"]), total(line, &["failed", "failure", "failures"]));
+        if failed > 0 || behind(line, &["not ok ", "--- FAIL"]).is_some_and(|rest| !rest.contains("# TODO")) {
+            reading.fail(line);
+        } else if passed > 0 {
+            reading.pass(line);
+        }
+    }
+    reading.piecemeal = true;
+}
