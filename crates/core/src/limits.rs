@@ -10,6 +10,12 @@ pub const CHANGED_FILES: usize = 3_000;
 pub const CLAIM_BYTES: usize = 1 << 20;
 /// The largest hook payload.
 pub const PAYLOAD_BYTES: usize = 64 << 20;
+/// The longest line of a transcript.
+pub const TRANSCRIPT_LINE_BYTES: usize = 16 << 20;
+/// How much of a transcript is read before the judged turn.
+pub const EARLIER_TURNS_BYTES: u64 = 8 << 20;
+/// The most of one command's output that is kept, half from its head and half from its tail.
+pub const OUTPUT_BYTES: usize = 256 << 10;
 /// How long the hook may take.
 pub const HOOK_TIME: Duration = Duration::from_secs(3);
 

@@ -1,96 +1,99 @@
 //! What each host sends to a hook, what it accepts back, and how it records a session.
+//!
+//! A host is one file that fills in a [`Host`], and one line in [`HOSTS`]. Its reader only translates single lines into
+//! neutral steps: where a turn begins, and which result belongs to which call, is decided once for all of them.
+
+mod assemble;
+mod claude;
+mod codex;
+mod files;
+mod gemini;
+mod json;
+mod lines;
+mod log;
+mod payload;
+mod step;
+mod subagents;
+#[cfg(test)]
+mod tests;
+mod transcript;
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::time::SystemTime;
 
-use crate::limits::Deadline;
-use crate::turn::{EarlierTurns, Turn};
+use json::Object;
+pub use payload::{Answer, Moment, Payload};
+use step::Record;
+pub use transcript::{Span, Transcript, TranscriptError};
 
-/// A hook's input, from a host and an event that are ours to answer.
-#[derive(Clone, Debug)]
+/// Claude Code comes last, because a payload is its own only if it bears no other host's mark.
+pub static HOSTS: [&Host; 3] = [&codex::HOST, &gemini::HOST, &claude::HOST];
+
+/// How every block reason begins, which tells it from a prompt on a host that records the two alike.
+const REASON_OPENING: &str = "trust issues:";
+
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Payload {
-    pub moment: Moment,
-    /// Any text at all: never use it as a path.
-    pub session: String,
-    pub turn_id: Option<String>,
-    pub directory: Option<PathBuf>,
-    pub transcript: Option<PathBuf>,
-    pub final_message: Option<String>,
-    /// The agent is answering a block.
-    pub stop_hook_active: bool,
-    pub subagent_running: bool,
+pub struct Host {
+    /// Its name on our command line, which is also the name of its program.
+    pub id: &'static str,
+    pub name: &'static str,
+    pub start_event: &'static str,
+    pub stop_event: &'static str,
+    pub setup: Setup,
+    protocol: Protocol,
+    format: Format,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where a host keeps its hooks, and what it needs of them.
+#[derive(Debug)]
 #[non_exhaustive]
-pub enum Moment {
-    /// A prompt was submitted. It may also be one queued in mid-turn, or a block's reason.
-    Start,
-    Stop,
+pub struct Setup {
+    /// Its folder, in a project and in the home directory.
+    pub folder: &'static str,
+    /// The environment variable that moves the user's folder, and the way from its value to that folder.
+    pub home_variable: (&'static str, &'static str),
+    pub settings: &'static str,
+    /// A project's settings that are not committed.
+    pub local_settings: Option<&'static str>,
+    pub allows_comments: bool,
+    /// The host takes "command not found" for a block, so a failure has to be masked.
+    pub blocks_on_failure: bool,
+    /// How many units of a hook's `timeout` make a second.
+    pub timeout_units: u32,
+    /// What the person has to do before a new hook runs.
+    pub approval: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Answer<'a> {
-    Notice(&'a str),
-    Block(&'a str),
-    /// As a block, but not framed as an error where the host has a way to do that.
-    Feedback(&'a str),
+#[derive(Debug)]
+struct Protocol {
+    /// Whether a payload with one of this host's event names is really from it.
+    sent: fn(&Object) -> bool,
+    turn_id_key: Option<&'static str>,
+    final_message: fn(&Object) -> Option<String>,
+    /// The payload's message is all the text of the turn, not just its last message.
+    joins_messages: bool,
+    /// The agent can be made to go on without the look of an error.
+    takes_feedback: bool,
 }
 
-impl Payload {
-    /// `None` for garbage, an unknown host or event, and a notice that background work has ended.
-    pub fn parse(_bytes: &[u8]) -> Option<Self> {
-        None
-    }
-
-    /// The one JSON object that says this to the payload's host.
-    pub fn answer(&self, _answer: Answer) -> String {
-        String::new()
-    }
+#[derive(Debug)]
+struct Format {
+    recognises: fn(&Object) -> bool,
+    read: fn(&Object) -> Record,
+    /// Text that shows that a damaged line held a tool call.
+    call_marks: &'static [&'static str],
+    /// A call is recorded more than once under its id.
+    repeats_calls: bool,
+    /// The files that may be logs of this transcript's subagents. The name of each ends in its agent's id.
+    subagent_logs: fn(transcript: &Path) -> Vec<PathBuf>,
+    /// Those files all belong to this session, whether or not the transcript names their agents.
+    owns_subagent_logs: bool,
+    sessions: fn(user_folder: &Path, root: &Path) -> Vec<PathBuf>,
 }
 
-/// Which turn of a transcript to read.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Span {
-    /// The repository's root, against which edited paths are made relative.
-    pub root: PathBuf,
-    /// The payload's id of the turn. Without one, the turn is that of the last typed prompt.
-    pub turn_id: Option<String>,
-    /// The last judged stop: the turn takes in every prompt since. Without one, it reaches back across interruptions.
-    pub since: Option<SystemTime>,
-    pub deadline: Deadline,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum TranscriptError {
-    #[error("{0}")]
-    Unreadable(#[from] std::io::Error),
-    #[error("not a transcript of Claude Code, Codex CLI or Gemini CLI")]
-    UnknownFormat,
-}
-
-/// A transcript, read backwards no further than needed.
-pub struct Transcript {
-    turn: Turn,
-}
-
-impl Transcript {
-    pub fn open(_path: &Path, _span: &Span) -> Result<Self, TranscriptError> {
-        Err(TranscriptError::UnknownFormat)
-    }
-
-    pub fn turn(&self) -> &Turn {
-        &self.turn
-    }
-}
-
-impl EarlierTurns for Transcript {
-    fn get(&self, _back: usize) -> Option<Rc<Turn>> {
-        None
+impl Host {
+    /// The transcripts of the sessions that began in `root` or below it, given the host's folder in the user's home.
+    pub fn transcripts(&self, user_folder: &Path, root: &Path) -> Vec<PathBuf> {
+        (self.format.sessions)(user_folder, root)
     }
 }

@@ -1,0 +1,230 @@
+//! Records into a turn: messages sorted into final and closing ones, and each call joined to its result.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::step::{Action, Call, FileEdit, Record, Reply, Step};
+use super::{Format, files};
+use crate::limits::{Deadline, OUTPUT_BYTES};
+use crate::turn::{Command, Edit, Event, Outcome, Turn};
+
+/// Where a session took place.
+pub(super) struct Place {
+    pub transcript: PathBuf,
+    pub root: PathBuf,
+    pub deadline: Deadline,
+}
+
+pub(super) struct Assembly<'a> {
+    format: &'a Format,
+    place: &'a Place,
+    /// The turn that the payload names, until its first record is seen.
+    awaited_turn: Option<&'a str>,
+    /// Messages before this time belong to a stop that was judged.
+    judged: Option<SystemTime>,
+    turn: Turn,
+    first_directory: Option<String>,
+    directory: Option<String>,
+    message: Option<Message>,
+    works: Vec<Work>,
+    by_call: HashMap<String, usize>,
+    by_task: HashMap<String, usize>,
+    unclaimed: Vec<Reply>,
+}
+
+struct Message {
+    id: Option<String>,
+    text: String,
+    at: Option<SystemTime>,
+    /// A stop or an interruption has followed it.
+    is_closed: bool,
+}
+
+/// A call, and what is known of its result so far.
+struct Work {
+    action: Action,
+    directory: Option<String>,
+    state: Command,
+    saved: Option<PathBuf>,
+}
+
+impl<'a> Assembly<'a> {
+    pub(super) fn new(
+        format: &'a Format,
+        place: &'a Place,
+        awaited_turn: Option<&'a str>,
+        judged: Option<SystemTime>,
+    ) -> Self {
+        Self {
+            format,
+            place,
+            awaited_turn,
+            judged,
+            turn: Turn::default(),
+            first_directory: None,
+            directory: None,
+            message: None,
+            works: Vec::new(),
+            by_call: HashMap::new(),
+            by_task: HashMap::new(),
+            unclaimed: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, record: Record) {
+        let Record { at, turn_id, directory, agent, steps } = record;
+        let by_subagent = agent.is_some();
+        if !by_subagent {
+            if self.awaited_turn.take_if(|awaited| turn_id.as_deref() == Some(*awaited)).is_some() {
+                self.close_message();
+            }
+            self.directory = directory.clone().or(self.directory.take());
+            self.first_directory = self.first_directory.take().or_else(|| directory.clone());
+        }
+        for step in steps {
+            if matches!(step, Step::Prompt(_) | Step::Text { .. } | Step::Call(_) | Step::Reply(_)) {
+                self.turn.ended = self.turn.ended.max(at);
+            }
+            match step {
+                Step::Call(call) => self.call(call, at, directory.as_deref(), by_subagent),
+                Step::Reply(reply) => self.reply(Reply { ended: reply.ended.or(at), ..reply }),
+                Step::Gap | Step::Subagent(None) => self.turn.has_gaps = true,
+                _ if by_subagent => {}
+                Step::Prompt(text) => {
+                    self.close_message();
+                    self.turn.started = self.turn.started.or(at);
+                    self.turn.prompts.push(text);
+                }
+                Step::QueuedPrompt(text) => self.turn.prompts.push(text),
+                Step::Stop | Step::Interruption => self.message.iter_mut().for_each(|last| last.is_closed = true),
+                Step::Text { message, text } => self.say(message, text, at),
+                Step::Subagent(Some(_)) => {}
+            }
+        }
+    }
+
+    fn say(&mut self, id: Option<String>, text: String, at: Option<SystemTime>) {
+        match &mut self.message {
+            Some(last) if last.is_closed => self.close_message(),
+            Some(last) if id.is_some() && last.id == id => {
+                last.text.push_str("\n\n");
+                last.text.push_str(&text);
+                return;
+            }
+            _ => {}
+        }
+        self.message = Some(Message { id, text, at, is_closed: false });
+    }
+
+    fn close_message(&mut self) {
+        let is_new = |last: &Message| last.at.zip(self.judged).is_none_or(|(at, judged)| at >= judged);
+        self.turn.closing_messages.extend(self.message.take().filter(is_new).map(|last| last.text));
+    }
+
+    fn call(&mut self, call: Call, at: Option<SystemTime>, directory: Option<&str>, by_subagent: bool) {
+        let may_repeat = self.format.repeats_calls || by_subagent;
+        let known = self.by_call.get(&call.id).copied().filter(|_| may_repeat);
+        let index = known.or_else(|| self.by_task.remove(call.task.as_ref()?));
+        self.by_call.insert(call.id, index.unwrap_or(self.works.len()));
+        match index {
+            Some(index) => self.works[index].action = call.action,
+            None => self.works.push(Work {
+                action: call.action,
+                directory: directory.or(self.directory.as_deref()).map(str::to_owned),
+                state: Command { started: call.started.or(at), by_subagent, ..Command::default() },
+                saved: None,
+            }),
+        }
+    }
+
+    fn reply(&mut self, mut reply: Reply) {
+        let mut index = self.by_call.get(&reply.call).copied();
+        if let Some(Action::Poll(task)) = index.map(|index| &self.works[index].action) {
+            (index, reply.task) = (None, Some(task.clone()));
+        }
+        match index.or_else(|| self.by_task.get(reply.task.as_ref()?).copied()) {
+            Some(index) => {
+                self.by_task.extend(reply.task.take().map(|task| (task, index)));
+                self.works[index].update(reply);
+            }
+            None if reply.task.is_some() => self.unclaimed.push(reply),
+            None => {}
+        }
+    }
+
+    /// `late_replies` brings news of this turn's tasks from later turns, and takes that of earlier turns' tasks away.
+    pub(super) fn finish(mut self, late_replies: &mut Vec<Reply>) -> Turn {
+        late_replies.drain(..).for_each(|reply| self.reply(reply));
+        *late_replies = self.unclaimed;
+
+        // A transcript from another machine knows the repository by the directory in which the agent began.
+        let is_elsewhere = |first: &&Path| !first.starts_with(&self.place.root) && !first.exists();
+        let root = self.first_directory.as_deref().map(Path::new).filter(is_elsewhere).unwrap_or(&self.place.root);
+        let mut turn = self.turn;
+        for work in self.works {
+            work.into_events(root, self.place, &mut turn.events);
+        }
+        turn.has_gaps |= turn.prompts.is_empty();
+        turn.final_message = self.message.map(|last| last.text);
+        turn.directory = self.directory.map(PathBuf::from);
+        turn
+    }
+}
+
+impl Work {
+    fn update(&mut self, reply: Reply) {
+        let state = &mut self.state;
+        let has_ended = !matches!(state.outcome, Outcome::Unknown | Outcome::Running);
+        if has_ended && reply.continues && !state.output.is_empty() {
+            return;
+        }
+        if reply.continues {
+            state.output.push_str(&reply.output);
+            state.output_cut |= reply.is_cut;
+        } else if !reply.output.is_empty() {
+            (state.output, state.output_cut) = (reply.output, reply.is_cut);
+        }
+        if !has_ended {
+            state.outcome = if reply.outcome == Outcome::Unknown { state.outcome } else { reply.outcome };
+            state.ended = reply.ended.filter(|_| state.outcome != Outcome::Running);
+        }
+        self.saved = reply.saved.or(self.saved.take());
+        if let (Action::Edit(edits), Some(original)) = (&mut self.action, reply.original)
+            && let [FileEdit { replaced: Some((old, _)), .. }] = edits.as_mut_slice()
+        {
+            *old = original;
+        }
+    }
+
+    fn into_events(self, root: &Path, place: &Place, events: &mut Vec<Event>) {
+        let Self { action, directory, mut state, saved } = self;
+        match action {
+            Action::Edit(edits) if state.outcome == Outcome::Exited(0) => {
+                events.extend(edits.into_iter().map(|FileEdit { path, replaced }| {
+                    let path = files::relative(&path, directory.as_deref(), root);
+                    Event::Edit(Edit { path, at: state.ended, replaced })
+                }));
+            }
+            Action::ScriptedShell(_) if state.outcome != Outcome::Running => {}
+            Action::Shell(line) | Action::ScriptedShell(line) => {
+                let saved = saved.filter(|_| !place.deadline.has_passed());
+                match saved.map(|saved| files::saved_output(&place.transcript.with_extension("").join(saved))) {
+                    Some(Ok(whole)) => (state.output, state.output_cut) = whole,
+                    _ => state.output_cut |= drop_middle(&mut state.output),
+                }
+                events.push(Event::Command(Command { line, ..state }));
+            }
+            Action::Edit(_) | Action::Poll(_) => {}
+        }
+    }
+}
+
+fn drop_middle(output: &mut String) -> bool {
+    let is_long = output.len() > OUTPUT_BYTES;
+    if is_long {
+        let half = OUTPUT_BYTES / 2;
+        output.replace_range(output.floor_char_boundary(half)..output.ceil_char_boundary(output.len() - half), "\n");
+    }
+    is_long
+}

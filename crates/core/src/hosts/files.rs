@@ -1,0 +1,98 @@
+//! The files that hosts keep beside a transcript, and the paths that they record in it.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use super::json::Object;
+use crate::limits::{OUTPUT_BYTES, TRANSCRIPT_LINE_BYTES};
+
+/// Opens a regular file and gives its length. Opening a pipe could wait for ever.
+pub(super) fn open(path: &Path) -> io::Result<(File, u64)> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    Ok((File::open(path)?, metadata.len()))
+}
+
+pub(super) fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The JSONL files in a folder and down to `depth` levels below it.
+pub(super) fn logs(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let (mut logs, others): (Vec<_>, Vec<_>) =
+        children(folder).partition(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    if depth > 0 {
+        logs.extend(others.iter().flat_map(|below| self::logs(below, depth - 1)));
+    }
+    logs
+}
+
+/// The first answer that `read` gives for one of a log's opening records.
+pub(super) fn find_in_head<T>(log: &Path, read: impl Fn(&Object) -> Option<T>) -> Option<T> {
+    let head = BufReader::new(open(log).ok()?.0.take(TRANSCRIPT_LINE_BYTES as u64));
+    head.split(b'\n').map_while(Result::ok).find_map(|line| read(&Object::parse(&crate::text::decode(&line))?))
+}
+
+/// Output that a host saved to a file, and whether its middle was left out.
+pub(super) fn saved_output(path: &Path) -> io::Result<(String, bool)> {
+    let (mut file, length) = open(path)?;
+    let half = OUTPUT_BYTES as u64 / 2;
+    let is_cut = length > 2 * half;
+    let mut bytes = Vec::new();
+    file.by_ref().take(half).read_to_end(&mut bytes)?;
+    if is_cut {
+        bytes.push(b'\n');
+        file.seek(SeekFrom::Start(length - half))?;
+    }
+    file.take(half).read_to_end(&mut bytes)?;
+    Ok((crate::text::decode(&bytes), is_cut))
+}
+
+/// Whether a recorded directory is `root` or lies below it.
+pub(super) fn is_within(directory: &str, root: &Path) -> bool {
+    !is_absolute(&relative(directory, None, root))
+}
+
+/// A recorded path as [`crate::turn::Edit::path`] wants it.
+pub(super) fn relative(path: &str, directory: Option<&str>, root: &Path) -> String {
+    let full = match directory {
+        Some(directory) if !is_absolute(path) => normalise(&format!("{directory}/{path}")),
+        _ => normalise(path),
+    };
+    let below = |full: &str, root: &Path| {
+        let rest = Path::new(full).strip_prefix(normalise(&root.to_string_lossy())).ok()?;
+        Some(rest.to_string_lossy().into_owned())
+    };
+    // The host may have reached the repository through a symbolic link, and the file may be gone by now.
+    let below_when_resolved = || {
+        let (real, rest) = Path::new(&full)
+            .ancestors()
+            .find_map(|above| Some((above.canonicalize().ok()?, Path::new(&full).strip_prefix(above).ok()?)))?;
+        below(&normalise(&real.join(rest).to_string_lossy()), &root.canonicalize().ok()?)
+    };
+    below(&full, root).or_else(below_when_resolved).unwrap_or(full)
+}
+
+fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '\\']) || has_drive(path)
+}
+
+fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
+}
+
+/// Forward slashes, and no `.` or `..`, whichever system recorded the path.
+fn normalise(path: &str) -> String {
+    let path = path.strip_prefix(r"\\?\").unwrap_or(path);
+    let separators: &[char] = if cfg!(windows) || has_drive(path) { &['/', '\\'] } else { &['/'] };
+    let mut parts = Vec::new();
+    for part in path.split(separators).filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    format!("{}{}", if path.starts_with(separators) { "/" } else { "" }, parts.join("/"))
+}

@@ -1,0 +1,71 @@
+//! The records of one file, last first.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use super::json::Object;
+use super::lines::LinesBackwards;
+use super::step::{Record, Step};
+use super::{Format, HOSTS, TranscriptError};
+use crate::limits::{Deadline, TRANSCRIPT_LINE_BYTES};
+
+pub(super) struct Log {
+    pub format: &'static Format,
+    lines: LinesBackwards,
+    /// Read but not yet taken, last first.
+    ahead: VecDeque<Record>,
+    /// Reading failed or ran out of time before the first line.
+    pub is_cut_short: bool,
+}
+
+impl Log {
+    /// Tells the format by the last line that any host recognises.
+    pub(super) fn open(path: &Path, deadline: Deadline) -> Result<Self, TranscriptError> {
+        let mut lines = LinesBackwards::open(path, deadline)?;
+        let mut later = Vec::new();
+        let mut unknown_bytes = 0;
+        while let Some(line) = lines.previous()? {
+            let recognise = |fields| HOSTS.into_iter().find(|host| (host.format.recognises)(&fields));
+            let host = Object::parse(&line).and_then(recognise);
+            unknown_bytes += line.len() + size_of::<String>();
+            later.push(line);
+            if let Some(host) = host {
+                let ahead = later.iter().filter_map(|line| read(&host.format, line)).collect();
+                return Ok(Self { format: &host.format, lines, ahead, is_cut_short: false });
+            }
+            if unknown_bytes > 4 * TRANSCRIPT_LINE_BYTES {
+                break;
+            }
+        }
+        Err(TranscriptError::UnknownFormat)
+    }
+
+    pub(super) fn bytes_read(&self) -> u64 {
+        self.lines.bytes_read()
+    }
+
+    /// The record that lies `back` places before the next one to be taken.
+    pub(super) fn peek(&mut self, back: usize) -> Option<&mut Record> {
+        while self.ahead.len() <= back && !self.is_cut_short {
+            match self.lines.previous() {
+                Ok(line) => self.ahead.extend(read(self.format, &line?)),
+                Err(_) => self.is_cut_short = true,
+            }
+        }
+        self.ahead.get_mut(back)
+    }
+
+    pub(super) fn take(&mut self) -> Option<Record> {
+        self.peek(0)?;
+        self.ahead.pop_front()
+    }
+}
+
+fn read(format: &Format, line: &str) -> Option<Record> {
+    let Some(fields) = Object::parse(line) else {
+        let held_a_call = format.call_marks.iter().any(|mark| line.contains(mark));
+        return held_a_call.then(|| Record { steps: vec![Step::Gap], ..Record::default() });
+    };
+    let record = (format.read)(&fields);
+    (!record.steps.is_empty() || record.turn_id.is_some() || record.directory.is_some()).then_some(record)
+}

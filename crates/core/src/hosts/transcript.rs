@@ -1,0 +1,218 @@
+//! Where turns begin and end.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::SystemTime;
+
+use super::assemble::{Assembly, Place};
+use super::log::Log;
+use super::step::{Record, Reply, Step};
+use super::subagents;
+use crate::limits::{Deadline, EARLIER_TURNS_BYTES};
+use crate::turn::{EarlierTurns, Turn};
+
+/// How many later prompts may be passed in search of the turn that a payload names.
+const LATER_PROMPTS: usize = 8;
+
+/// Which turn of a transcript to read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Span {
+    /// The repository's root, against which edited paths are made relative.
+    pub root: PathBuf,
+    /// The payload's id of the turn. Without one, the turn is that of the last typed prompt.
+    pub turn_id: Option<String>,
+    /// The payload's [`request`](super::Payload::request): what looks like a later prompt is a hook's feedback.
+    pub request: Option<String>,
+    /// The last judged stop: the turn takes in everything since. Without one, or with no prompt after it, the turn is
+    /// that of the last prompt, and reaches back across interruptions.
+    pub since: Option<SystemTime>,
+    pub deadline: Deadline,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TranscriptError {
+    #[error("{0}")]
+    Unreadable(#[from] std::io::Error),
+    #[error("not a transcript of Claude Code, Codex CLI or Gemini CLI")]
+    UnknownFormat,
+}
+
+/// A transcript, read backwards no further than needed.
+pub struct Transcript {
+    turn: Turn,
+    earlier: RefCell<Earlier>,
+}
+
+struct Earlier {
+    reader: Reader,
+    turns: Vec<Rc<Turn>>,
+    byte_limit: u64,
+}
+
+impl Transcript {
+    pub fn open(path: &Path, span: &Span) -> Result<Self, TranscriptError> {
+        let log = Log::open(path, span.deadline)?;
+        let place = Place { transcript: path.to_owned(), root: span.root.clone(), deadline: span.deadline };
+        let mut reader = Reader { log, place, next_start: None, late_replies: Vec::new() };
+        if let Some(request) = &span.request {
+            reader.mark_feedback_after(request);
+        }
+        let turn_id = span.turn_id.as_deref();
+        let is_recorded = turn_id.is_none_or(|id| reader.seek(id));
+        let turn = is_recorded.then(|| reader.previous_turn(span.since, turn_id)).flatten();
+        let byte_limit = reader.log.bytes_read() + EARLIER_TURNS_BYTES;
+        Ok(Self {
+            turn: turn.unwrap_or_else(|| Turn { has_gaps: true, ..Turn::default() }),
+            earlier: RefCell::new(Earlier { reader, turns: Vec::new(), byte_limit }),
+        })
+    }
+
+    pub fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    /// Every turn of the session, last first, however long it is.
+    pub fn into_turns(self) -> Vec<Rc<Turn>> {
+        let Earlier { mut reader, turns, .. } = self.earlier.into_inner();
+        let unread = std::iter::from_fn(|| reader.previous_turn(None, None).map(Rc::new));
+        std::iter::once(Rc::new(self.turn)).chain(turns).chain(unread).collect()
+    }
+}
+
+impl EarlierTurns for Transcript {
+    fn get(&self, back: usize) -> Option<Rc<Turn>> {
+        let Earlier { reader, turns, byte_limit } = &mut *self.earlier.borrow_mut();
+        while turns.len() <= back && reader.log.bytes_read() < *byte_limit {
+            turns.push(Rc::new(reader.previous_turn(None, None)?));
+        }
+        turns.get(back).cloned()
+    }
+}
+
+struct Reader {
+    log: Log,
+    place: Place,
+    /// When the turn after the next one to be read began.
+    next_start: Option<SystemTime>,
+    /// News, in later turns, of background tasks that an earlier one began.
+    late_replies: Vec<Reply>,
+}
+
+impl Reader {
+    /// The place of the last record that `wanted` accepts, among those of the last few prompts.
+    fn find(&mut self, mut wanted: impl FnMut(&Record) -> bool) -> Option<usize> {
+        let (mut back, mut prompts) = (0, 0);
+        while prompts <= LATER_PROMPTS {
+            let record = self.log.peek(back)?;
+            if wanted(record) {
+                return Some(back);
+            }
+            prompts += usize::from(record.prompt().is_some());
+            back += 1;
+        }
+        None
+    }
+
+    fn mark_feedback_after(&mut self, request: &str) {
+        let found = self.find(|record| record.prompt().is_some_and(|prompt| prompt.trim() == request.trim()));
+        for back in 0..found.unwrap_or(0) {
+            if let Some(record) = self.log.peek(back).filter(|record| record.prompt().is_some()) {
+                record.steps = vec![Step::Stop];
+            }
+        }
+    }
+
+    /// Drops what came after this turn. False if the file lags so far behind that it holds only other turns.
+    fn seek(&mut self, turn_id: &str) -> bool {
+        let (mut seen, mut later) = (0, 0);
+        let found = self.find(|record| {
+            seen += 1;
+            let id = record.turn_id.as_deref().filter(|_| record.agent.is_none());
+            if id.is_some_and(|id| id != turn_id) {
+                later = seen;
+            }
+            // An older client records no ids.
+            id == Some(turn_id) || (later == 0 && record.prompt().is_some())
+        });
+        if found.is_some() {
+            for _ in 0..later {
+                self.next_start = self.log.take().and_then(|record| record.at).or(self.next_start);
+            }
+        }
+        found.is_some()
+    }
+
+    fn previous_turn(&mut self, since: Option<SystemTime>, turn_id: Option<&str>) -> Option<Turn> {
+        let mut records = since.map(|since| self.take_since(since)).unwrap_or_default();
+        // A time of which the transcript knows nothing comes from another clock, and says nothing of what was judged.
+        let judged = since.filter(|_| !records.is_empty());
+        if !records.iter().any(|record| record.prompt().is_some()) {
+            self.take_request(&mut records);
+        }
+        if records.iter().all(|record| record.steps.is_empty()) {
+            return None;
+        }
+        records.reverse();
+        let start = records.iter().find_map(|record| record.at);
+        let records = subagents::join(records, self.log.format, &self.place, start, self.next_start);
+        self.next_start = start.or(self.next_start);
+
+        let mut assembly = Assembly::new(self.log.format, &self.place, turn_id, judged);
+        records.into_iter().for_each(|record| assembly.add(record));
+        let mut turn = assembly.finish(&mut self.late_replies);
+        turn.has_gaps |= self.log.is_cut_short;
+        Some(turn)
+    }
+
+    /// Times can run backwards, but not those of what the main agent and the person say and do.
+    fn take_since(&mut self, since: SystemTime) -> Vec<Record> {
+        let is_in_order = |step: &Step| matches!(step, Step::Prompt(_) | Step::Text { .. } | Step::Call(_));
+        let (mut back, mut later) = (0, 0);
+        while let Some(record) = self.log.peek(back) {
+            back += 1;
+            if record.own_steps().any(is_in_order) {
+                match record.at {
+                    Some(at) if at >= since => later = back,
+                    None if record.prompt().is_none() => {}
+                    _ => break,
+                }
+            } else if later + 1 == back && record.at.is_none_or(|at| at >= since) && record.steps.iter().any(is_reply) {
+                later = back;
+            }
+        }
+        (0..later).filter_map(|_| self.log.take()).collect()
+    }
+
+    /// Takes records back to a prompt that does not follow an interruption.
+    fn take_request(&mut self, records: &mut Vec<Record>) {
+        while let Some(record) = self.log.take() {
+            let is_prompt = record.prompt().is_some();
+            records.push(record);
+            if is_prompt && !self.follows_interruption() {
+                return;
+            }
+        }
+    }
+
+    fn follows_interruption(&mut self) -> bool {
+        let mut back = 0;
+        while let Some(record) = self.log.peek(back) {
+            for step in record.own_steps().rev() {
+                match step {
+                    Step::Interruption => return true,
+                    Step::Text { .. } | Step::Prompt(_) => return false,
+                    _ => {}
+                }
+            }
+            back += 1;
+        }
+        false
+    }
+}
+
+fn is_reply(step: &Step) -> bool {
+    matches!(step, Step::Reply(_))
+}
