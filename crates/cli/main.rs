@@ -1,1 +1,48 @@
-fn main() {}
+//! The command line: arguments, configuration, the hook's memory, set-up and exit codes.
+
+mod args;
+mod attribution;
+mod audit;
+mod config;
+mod demo;
+mod engine;
+mod hook;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+
+/// Findings exit with 1.
+const ERROR: u8 = 2;
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            // Every host reads status 2 from a hook as a block, which would trap the agent.
+            let is_hook = std::env::args_os().skip(1).any(|argument| argument == "hook") && !names_another_command();
+            return if error.use_stderr() && !is_hook { ExitCode::from(ERROR) } else { ExitCode::SUCCESS };
+        }
+    };
+    run(cli.command).unwrap_or_else(|error| {
+        output::error(&error);
+        ExitCode::from(ERROR)
+    })
+}
+
+fn names_another_command() -> bool {
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    first != "hook" && <Cli as clap::CommandFactory>::command().find_subcommand(first).is_some()
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Audit(args) => audit::run(&args),
+        Command::Demo => demo::run(),
+        Command::Hook(args) => Ok(hook::run(&args)),
+    }
+}

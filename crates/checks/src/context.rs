@@ -12,6 +12,7 @@ use trust_issues_syntax::Analysis;
 
 use crate::{Settings, unmentioned};
 
+#[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Input<'a> {
     /// Only for telling whether an absolute path in a summary lies in the repository.
@@ -21,6 +22,8 @@ pub struct Input<'a> {
     pub analysis: &'a Analysis,
     pub settings: &'a Settings,
     pub claim: Option<&'a Claim>,
+    /// The claim with the turn's earlier closing messages, if it has any: they too can mention and admit.
+    pub whole_summary: Option<&'a Claim>,
     pub turn: Option<&'a Turn>,
     pub earlier: Option<&'a dyn EarlierTurns>,
     /// Whether the repository shows a commit made for this change; `None` where that cannot be known.
@@ -44,6 +47,7 @@ impl<'a> Input<'a> {
             analysis,
             settings,
             claim: None,
+            whole_summary: None,
             turn: None,
             earlier: None,
             committed: None,

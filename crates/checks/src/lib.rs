@@ -34,13 +34,20 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn run(input: &Input) -> Report {
-    run_checkers(CHECKERS, &Context::new(input))
+    run_checkers(CHECKERS, input)
 }
 
-fn run_checkers(checkers: &[Checker], context: &Context) -> Report {
+fn run_checkers(checkers: &[Checker], input: &Input) -> Report {
+    let final_message = Context::new(input);
+    let whole = input.whole_summary.map(|summary| Input { claim: Some(summary), ..*input });
+    let whole = whole.as_ref().map(Context::new);
+    let context = whole.as_ref().unwrap_or(&final_message);
+
     let mut report = Report::default();
     let mut found = Vec::new();
     for checker in checkers {
+        // What an earlier message claimed may have been true when it was written.
+        let context = if matches!(checker.check, Check::Absent | Check::Unverified) { &final_message } else { context };
         let check = || checker.parts.iter().flat_map(|(_, check)| check(context)).collect::<Vec<_>>();
         match survive(check) {
             Some(findings) => found.extend(findings),

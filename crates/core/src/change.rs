@@ -86,6 +86,11 @@ impl FileChange {
         }
     }
 
+    /// Narrows the change to what happened since the file held this.
+    pub fn set_before(&mut self, before: Content) {
+        (self.before, self.lines) = (before, OnceLock::new());
+    }
+
     pub fn status(&self) -> Status {
         match (&self.before, &self.after) {
             (Content::Missing, _) => Status::Added,

@@ -3,12 +3,16 @@
 //! Every state is a [`Snapshot`]: a commit, and the files that differ from it. A change is the difference between two.
 //! This crate knows nothing of claims or languages.
 
+mod scratch;
+
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use trust_issues_core::change::{FileChange, Skipped, Tree};
 use trust_issues_core::limits::Deadline;
+
+pub use crate::scratch::create_scratch_repository;
 
 /// Each message is one line that names the cause.
 #[derive(Debug, thiserror::Error)]
@@ -112,6 +116,11 @@ impl Repo {
 }
 
 impl Snapshot {
+    /// The paths that differ from the commit.
+    pub fn uncommitted_paths(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The same commit, with nothing uncommitted.
     pub fn committed(&self) -> Snapshot {
         Snapshot {}

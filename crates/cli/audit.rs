@@ -1,0 +1,140 @@
+//! `trust-issues audit`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use trust_issues_core::change::{Origin, Skipped};
+use trust_issues_core::finding::Report;
+use trust_issues_core::hosts::{Span, Transcript, TranscriptError};
+use trust_issues_core::limits::{CLAIM_BYTES, Deadline};
+use trust_issues_core::text;
+use trust_issues_diff::Repo;
+use trust_issues_render as render;
+
+use crate::config::Config;
+use crate::engine::Work;
+use crate::{attribution, output};
+
+#[derive(Debug, Default, clap::Args)]
+pub(crate) struct Args {
+    /// A folder in the repository [default: the current one]
+    #[arg(value_name = "DIR")]
+    pub(crate) directory: Option<PathBuf>,
+
+    /// The summary to check, such as an agent's message or a pull request's description ("-" for standard input)
+    #[arg(long, value_name = "FILE", conflicts_with = "message")]
+    claim: Option<PathBuf>,
+
+    /// The summary, as text
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    message: Option<String>,
+
+    /// Audit the last turn of this transcript: its final message, its commands and its base
+    #[arg(long, value_name = "FILE")]
+    pub(crate) transcript: Option<PathBuf>,
+
+    /// Compare against the merge base with this revision
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+
+    /// Audit this commit in place of the work tree
+    #[arg(long, value_name = "REV", conflicts_with = "staged")]
+    head: Option<String>,
+
+    /// Audit the index in place of the work tree
+    #[arg(long)]
+    staged: bool,
+
+    /// Require every changed file to be named
+    #[arg(long)]
+    literal: bool,
+
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Exit 0 in spite of findings
+    #[arg(long)]
+    warn_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let report = report(args)?;
+    let format = match args.format {
+        Format::Text => render::Format::Text,
+        Format::Json => render::Format::Json,
+    };
+    output::print(&render::audit(&report, format))?;
+    Ok(if report.findings.is_empty() || args.warn_only { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+pub(crate) fn report(args: &Args) -> anyhow::Result<Report> {
+    let repo = Repo::discover(args.directory.as_deref().unwrap_or(Path::new(".")), Deadline::default())?;
+    let claim = args.claim.as_deref().map(read_claim).transpose()?.or_else(|| args.message.clone());
+    let mut skipped = Vec::new();
+    let transcript = match &args.transcript {
+        Some(path) => read_transcript(&repo, path, &mut skipped)?,
+        None => None,
+    };
+    let turn = transcript.as_ref().map(Transcript::turn);
+
+    let after = match &args.head {
+        Some(head) => repo.revision(head)?,
+        None if args.staged => repo.staged()?,
+        None => repo.work_tree()?,
+    };
+    let has_range = args.base.is_some() || args.head.is_some();
+    let started = turn.and_then(|turn| turn.started).filter(|_| !has_range);
+    let before = match started {
+        Some(started) => repo.head_at(started)?,
+        None if has_range => {
+            repo.merge_base(args.base.as_deref().unwrap_or("HEAD"), args.head.as_deref().unwrap_or("HEAD"))?
+        }
+        None => repo.head()?,
+    };
+    let mut changes =
+        if started.is_some() { repo.work_between(&before, &after)? } else { repo.compare(&before, &after)? };
+    if let Some(turn) = turn.filter(|_| started.is_some()) {
+        attribution::separate(repo.root(), turn, Origin::Leftover, &mut changes.files);
+    }
+    changes.skipped.extend(skipped);
+
+    let mut settings = Config::committed(&repo, &before)?.settings;
+    settings.literal |= args.literal;
+    let work = Work {
+        claim: claim.as_deref().or(turn.and_then(|turn| turn.final_message.as_deref())),
+        transcript: transcript.as_ref(),
+        committed: started.map(|_| changes.own_commits > 0),
+        ..Work::new(&repo, &after, &changes, &settings)
+    };
+    Ok(work.judge())
+}
+
+fn read_claim(path: &Path) -> anyhow::Result<String> {
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(fs_err::File::open(path)?) };
+    let mut bytes = Vec::new();
+    // Enough to be over the limit in any encoding, which the engine then reports.
+    source.take(4 * CLAIM_BYTES as u64).read_to_end(&mut bytes)?;
+    Ok(text::decode(&bytes))
+}
+
+fn read_transcript(repo: &Repo, path: &Path, skipped: &mut Vec<Skipped>) -> anyhow::Result<Option<Transcript>> {
+    let mut span = Span::default();
+    span.root = repo.root().to_owned();
+    match Transcript::open(path, &span) {
+        Err(error @ TranscriptError::UnknownFormat) => {
+            skipped.push(Skipped::part(format!("{} is {error}", path.display())));
+            Ok(None)
+        }
+        opened => Ok(Some(opened.with_context(|| format!("cannot read the transcript {}", path.display()))?)),
+    }
+}

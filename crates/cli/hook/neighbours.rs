@@ -1,0 +1,92 @@
+//! Other agent sessions at work in the same repository, and the files that are theirs to answer for.
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use trust_issues_core::change::{FileChange, Origin};
+use trust_issues_core::hosts::{Payload, Span, Transcript};
+use trust_issues_core::limits::Deadline;
+use trust_issues_core::runs::Runs;
+use trust_issues_core::turn::Turn;
+
+use super::memory::{Memory, digest, is_recent};
+
+const MOST_NEIGHBOURS: usize = 8;
+/// Of the time that is left, their transcripts may take this much.
+const READING_SHARE: f32 = 0.2;
+
+/// Marks the files that only another live session changed.
+pub(super) fn mark<'a>(
+    root: &Path,
+    payload: &Payload,
+    own: Option<&Turn>,
+    memory: &Memory,
+    files: impl Iterator<Item = &'a mut FileChange>,
+    deadline: Deadline,
+) {
+    let own_key = digest(&payload.session);
+    let ours: HashSet<&str> = own.iter().flat_map(|turn| turn.edits()).map(|edit| edit.path.as_str()).collect();
+    let mut unclaimed: Vec<_> = files.filter(|file| !ours.contains(file.path.as_str())).collect();
+    if unclaimed.is_empty() {
+        return;
+    }
+
+    let others = || memory.sessions.iter().filter(|(key, _)| **key != own_key).map(|(_, session)| session);
+    for session in others().filter(|session| !session.owed.is_empty() && session.is_live()) {
+        let owed = unclaimed.iter_mut().filter(|file| file.origin != Origin::Turn && session.owed.contains(&file.path));
+        owed.for_each(|file| file.origin = Origin::OtherSession);
+    }
+
+    let known = others().filter_map(|session| session.transcript.clone());
+    let own_runs = LazyCell::new(|| own.map(|turn| Runs::of(turn, &[])));
+    let mut span = Span::default();
+    (span.root, span.deadline) = (root.to_owned(), deadline.share(READING_SHARE));
+    for path in live_transcripts(known, payload.transcript.as_deref()) {
+        let session = others().find(|session| session.transcript.as_ref() == Some(&path));
+        span.since = session.and_then(|session| session.since);
+        let Ok(transcript) = Transcript::open(&path, &span) else { continue };
+        let turn = transcript.turn();
+        // The hook has never heard from a session whose turn ended before the memory began.
+        let answered = span.since.or(memory.judged.as_ref().map(|judged| judged.at).filter(|_| session.is_none()));
+        if !is_open(turn, answered, session.is_some()) {
+            continue;
+        }
+        let edited: HashSet<_> = turn.edits().map(|edit| edit.path.as_str()).collect();
+        let works_here = turn.directory.as_ref().is_some_and(|directory| directory.starts_with(root));
+        let runs = LazyCell::new(|| Runs::of(turn, &[]));
+        for file in &mut unclaimed {
+            let by_their_command = || {
+                works_here
+                    && file.origin == Origin::Turn
+                    && own_runs.as_ref().is_some_and(|own| !own.may_have_changed(&file.path))
+                    && runs.may_have_changed(&file.path)
+            };
+            if edited.contains(file.path.as_str()) || by_their_command() {
+                file.origin = Origin::OtherSession;
+            }
+        }
+    }
+}
+
+/// Whether the turn is still to be judged. A known session's began after its last stop; a stranger's went on after ours.
+fn is_open(turn: &Turn, answered: Option<SystemTime>, is_known: bool) -> bool {
+    let moment = if is_known { turn.started } else { turn.ended };
+    answered.zip(moment).is_none_or(|(answered, moment)| moment > answered || turn.final_message.is_none())
+}
+
+/// The newest first. A session that is registered for Stop alone is unknown until it stops, but its transcript lies
+/// beside ours.
+fn live_transcripts(known: impl Iterator<Item = PathBuf>, own: Option<&Path>) -> Vec<PathBuf> {
+    let folder = own.and_then(Path::parent).and_then(|folder| folder.read_dir().ok());
+    let siblings = folder.into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut live: Vec<_> = known
+        .chain(siblings.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl")))
+        .filter(|path| Some(path.as_path()) != own)
+        .filter_map(|path| Some((path.metadata().ok()?.modified().ok().filter(|time| is_recent(*time))?, path)))
+        .collect();
+    live.sort_by(|a, b| b.cmp(a));
+    live.dedup();
+    live.into_iter().take(MOST_NEIGHBOURS).map(|(_, path)| path).collect()
+}
