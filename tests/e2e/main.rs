@@ -6,4 +6,6 @@ mod cases;
 
 mod demo;
 
+mod hook;
+
 mod support;

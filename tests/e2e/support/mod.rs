@@ -1,6 +1,7 @@
 //! Scratch repositories, scripted agent sessions, and the binary under test.
 
 mod agent;
+pub(crate) mod login;
 mod sandbox;
 
 pub(crate) use self::agent::{Agent, Said};

@@ -1,0 +1,19 @@
+# List the recipes
+default:
+    @just --list --unsorted
+
+# Run every test
+test:
+    cargo test --locked
+
+# Run all that CI runs
+ci:
+    .ci/run
+
+# Run the cases whose path holds this text
+cases text="":
+    CASE={{quote(text)}} cargo test --test e2e cases
+
+# Replay the payloads and transcripts captured from real agent clients
+replay:
+    cargo test --test e2e replay
