@@ -1,0 +1,47 @@
+name: trust-issues
+description: Holds a pull request's description against its diff.
+
+inputs:
+  summary:
+    description: The text to check. By default, the pull request's title and description.
+    default: |-
+      ${{ github.event.pull_request.title }}
+
+      ${{ github.event.pull_request.body }}
+  base:
+    description: The revision whose merge base with the head is the start of the change.
+    default: ${{ github.event.pull_request.base.sha }}
+  head:
+    description: The revision that the change ends in.
+    default: ${{ github.event.pull_request.head.sha || github.sha }}
+  directory:
+    description: Where the repository is checked out.
+    default: .
+  warn-only:
+    description: With "true", findings are shown and the step passes.
+    default: "false"
+  binary:
+    description: The path of a trust-issues binary. By default, one is built from the action's own checkout.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - name: Build trust-issues
+      if: inputs.binary == ''
+      shell: bash
+      # From its own folder, so that the audited project's Cargo settings and toolchain file do not apply.
+      run: |
+        cd "$GITHUB_ACTION_PATH/../../.."
+        cargo install --locked --path . --root "$RUNNER_TEMP/trust-issues"
+
+    - name: Audit the pull request
+      shell: bash
+      env:
+        SUMMARY: ${{ inputs.summary }}
+        BASE: ${{ inputs.base }}
+        HEAD: ${{ inputs.head }}
+        DIRECTORY: ${{ inputs.directory }}
+        WARN_ONLY: ${{ inputs.warn-only }}
+        BINARY: ${{ inputs.binary }}
+      run: bash "$GITHUB_ACTION_PATH/audit.sh"
