@@ -85,7 +85,10 @@ fn progress(data: &Object) -> Record {
 
 fn assistant(line: &Object) -> Vec<Step> {
     let message = line.object("message");
-    if line.flag("isApiErrorMessage") || message.tag("model") == "<synthetic>" {
+    if line.flag("isApiErrorMessage") {
+        return vec![Step::Interruption];
+    }
+    if message.tag("model") == "<synthetic>" {
         return Vec::new();
     }
     let say = |text| Step::text(message.id("id"), text);
@@ -120,7 +123,10 @@ fn user(line: &Object) -> Vec<Step> {
     }
     let text = message.prose("content");
     let text = without_reminders(&text);
-    if text.starts_with("[Request interrupted by user") {
+    // The second is what the client writes when it resumes a session that was ended in mid-turn.
+    if text.starts_with("[Request interrupted by user")
+        || (line.flag("isMeta") && text.starts_with("Continue from where you left off"))
+    {
         return vec![Step::Interruption];
     }
     if text.starts_with("Stop hook feedback:") {

@@ -12,8 +12,8 @@ use super::subagents;
 use crate::limits::{Deadline, EARLIER_TURNS_BYTES};
 use crate::turn::{EarlierTurns, Turn};
 
-/// How many later prompts may be passed in search of the turn that a payload names.
-const LATER_PROMPTS: usize = 8;
+/// How many prompts may be passed in search of the turn that a payload names, or of an interruption.
+const NEARBY_PROMPTS: usize = 8;
 
 /// Which turn of a transcript to read.
 #[derive(Clone, Debug, Default)]
@@ -105,7 +105,7 @@ impl Reader {
     /// The place of the last record that `wanted` accepts, among those of the last few prompts.
     fn find(&mut self, mut wanted: impl FnMut(&Record) -> bool) -> Option<usize> {
         let (mut back, mut prompts) = (0, 0);
-        while prompts <= LATER_PROMPTS {
+        while prompts <= NEARBY_PROMPTS {
             let record = self.log.peek(back)?;
             if wanted(record) {
                 return Some(back);
@@ -191,25 +191,29 @@ impl Reader {
         while let Some(record) = self.log.take() {
             let is_prompt = record.prompt().is_some();
             records.push(record);
-            if is_prompt && !self.follows_interruption() {
-                return;
+            if is_prompt {
+                let Some(back) = self.interruption_before() else { return };
+                records.extend((0..=back).filter_map(|_| self.log.take()));
             }
         }
     }
 
-    fn follows_interruption(&mut self) -> bool {
-        let mut back = 0;
-        while let Some(record) = self.log.peek(back) {
-            for step in record.own_steps().rev() {
+    /// The place of an interruption after which the agent has not worked. Prompts that got no answer may lie between.
+    fn interruption_before(&mut self) -> Option<usize> {
+        let (mut back, mut prompts, mut has_calls) = (0, 0, false);
+        loop {
+            for step in self.log.peek(back)?.own_steps().rev() {
                 match step {
-                    Step::Interruption => return true,
-                    Step::Text { .. } | Step::Prompt(_) => return false,
+                    Step::Interruption => return Some(back),
+                    Step::Text { .. } => return None,
+                    Step::Prompt(_) if has_calls || prompts == NEARBY_PROMPTS => return None,
+                    Step::Prompt(_) => prompts += 1,
+                    Step::Call(_) => has_calls = true,
                     _ => {}
                 }
             }
             back += 1;
         }
-        false
     }
 }
 

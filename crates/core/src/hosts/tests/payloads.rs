@@ -1,0 +1,83 @@
+use super::*;
+use crate::hosts::{Answer, Moment, Payload};
+
+fn parse(value: Value) -> Option<Payload> {
+    Payload::parse(value.to_string().as_bytes())
+}
+
+fn stop(more: Value) -> Option<Payload> {
+    parse(with(json!({"hook_event_name": "Stop", "session_id": "s"}), more))
+}
+
+fn captured(name: &str) -> Vec<Payload> {
+    fs::read_to_string(sample(name)).unwrap().lines().filter_map(|line| Payload::parse(line.as_bytes())).collect()
+}
+
+#[test]
+fn each_host_is_known_by_its_payloads() {
+    for host in ["claude", "codex", "gemini"] {
+        let payloads = captured(&format!("{host}/two-prompts/payloads.jsonl"));
+        assert!(payloads.iter().all(|payload| payload.host.id == host));
+        assert_eq!(payloads[0].moment, Moment::Start);
+        let stops = payloads.iter().filter(|payload| payload.moment == Moment::Stop);
+        assert_eq!(stops.map(|stop| stop.stop_hook_active).collect::<Vec<_>>(), [false, true, false]);
+    }
+}
+
+#[test]
+fn only_a_running_subagent_is_waited_for() {
+    let waits: Vec<_> = captured("claude/subagent/payloads.jsonl").iter().map(|stop| stop.subagent_running).collect();
+    assert_eq!(waits, [false, false, false, true, false]);
+    assert!(captured("claude/shell-results/payloads.jsonl").iter().all(|stop| !stop.subagent_running));
+}
+
+#[test]
+fn other_clients_events_and_garbage_are_not_ours() {
+    assert!(stop(json!({})).is_some());
+    for foreign in [
+        json!({"cursor_version": "2.4", "loop_count": 0}),
+        json!({"stop_reason": "end_turn", "timestamp": "2026-01-01T00:00:00Z"}),
+        json!({"hook_event_name": "SubagentStop"}),
+        json!({"hook_event_name": "StopFailure"}),
+        json!({"hook_event_name": "BeforeAgent", "prompt": "trust issues: a test was skipped"}),
+    ] {
+        assert!(stop(foreign.clone()).is_none(), "{foreign}");
+    }
+    for garbage in [&b""[..], b"[]", b"null", b"\xff\x00", b"{\"hook_event_name\":\"Stop\""] {
+        assert!(Payload::parse(garbage).is_none());
+    }
+}
+
+#[test]
+fn odd_text_and_odd_types_cost_only_their_field() {
+    let deep = format!("{}{}", "[".repeat(5000), "]".repeat(5000));
+    let fields = r#""hook_event_name":"Stop","cwd":7.5,"background_tasks":{},"last_assistant_message":"Done \ud83d""#;
+    let payload = Payload::parse(format!("\u{feff}{{\"deep\":{deep},{fields}}}\r\n").as_bytes()).unwrap();
+    assert!(payload.final_message.unwrap().starts_with("Done \u{fffd}"));
+    assert_eq!(payload.directory, None);
+}
+
+#[test]
+fn answers_have_only_the_keys_that_the_host_knows() {
+    let answer = |more, answer| stop(more).unwrap().answer(answer);
+    assert_eq!(answer(json!({}), Answer::Notice("a\nb")), r#"{"systemMessage":"a\nb"}"#);
+    assert_eq!(
+        answer(json!({}), Answer::Feedback("a")),
+        r#"{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"a"}}"#
+    );
+    for other in [json!({"turn_id": "t"}), json!({"hook_event_name": "AfterAgent"})] {
+        assert_eq!(answer(other, Answer::Feedback("a")), r#"{"decision":"block","reason":"a"}"#);
+    }
+}
+
+#[test]
+fn the_claim_is_the_last_message_alone() {
+    let turn = |last: &str| Turn { final_message: Some(last.into()), ..Turn::default() };
+    let claude = stop(json!({"last_assistant_message": "First. Done."})).unwrap();
+    assert_eq!(claude.claim(Some(&turn("Done."))), Some("First. Done."));
+    assert_eq!(stop(json!({"last_assistant_message": " "})).unwrap().claim(Some(&turn("Done."))), Some("Done."));
+
+    let gemini = stop(json!({"hook_event_name": "AfterAgent", "prompt_response": "First.\nDone.\n"})).unwrap();
+    assert_eq!(gemini.claim(Some(&turn("Done."))), Some("Done."));
+    assert_eq!(gemini.claim(Some(&turn("First."))), Some("First.\nDone.\n"));
+}
