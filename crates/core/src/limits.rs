@@ -6,6 +6,14 @@ use std::time::{Duration, Instant};
 pub const FILE_BYTES: usize = 2 << 20;
 /// The most changed files whose text is examined.
 pub const CHANGED_FILES: usize = 3_000;
+/// The most changed text that is examined.
+pub const CHANGED_BYTES: usize = 64 << 20;
+/// The most untracked files that are listed.
+pub const UNTRACKED_FILES: usize = 100_000;
+/// The most uncommitted files that one snapshot remembers.
+pub const REMEMBERED_FILES: usize = 120_000;
+/// The most uncommitted text that one snapshot remembers.
+pub const REMEMBERED_BYTES: usize = 4 << 20;
 /// The longest summary.
 pub const CLAIM_BYTES: usize = 1 << 20;
 /// The largest hook payload.

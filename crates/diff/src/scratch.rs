@@ -7,6 +7,7 @@ use git2::{Repository, RepositoryInitOptions, Signature, Time};
 
 /// Creates a repository in a folder that does not exist yet, with these files committed long ago.
 pub fn create_scratch_repository(root: &Path, files: &[(&str, &str)]) -> io::Result<()> {
+    crate::repo::configure_libgit2();
     std::fs::create_dir(root)?;
     for (path, text) in files {
         std::fs::write(root.join(path), text)?;

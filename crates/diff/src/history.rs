@@ -1,0 +1,95 @@
+//! Snapshots of commits.
+
+use std::time::SystemTime;
+
+use git2::{ErrorCode, Oid, Sort};
+
+use crate::error::{Error, Result};
+use crate::reflog::{MOST_MOVES, Move};
+use crate::{Repo, Snapshot};
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Commit {
+    pub id: String,
+    pub message: String,
+    pub parent: Snapshot,
+    pub snapshot: Snapshot,
+}
+
+impl Repo {
+    /// HEAD as committed; empty before the first commit.
+    pub fn head(&self) -> Result<Snapshot> {
+        let mark = self.reflog("HEAD", 1).last().map(Move::mark);
+        Ok(Snapshot { mark, ..Snapshot::of_commit(self.resolve_ref("HEAD")?) })
+    }
+
+    /// HEAD as it was committed at that moment, by the reflog. A move within the same second counts as earlier.
+    pub fn head_at(&self, moment: SystemTime) -> Result<Snapshot> {
+        self.head_before(moment, None)
+    }
+
+    /// As [`Repo::head_at`], but where HEAD did not move between `start` and `end` it is HEAD as it is now: later moves
+    /// say nothing of that span, and the whole repository may be younger than it.
+    pub fn head_before(&self, start: SystemTime, end: Option<SystemTime>) -> Result<Snapshot> {
+        let seconds = |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_secs());
+        let moves = self.reflog("HEAD", MOST_MOVES);
+        let since = moves.iter().rposition(|entry| entry.time <= seconds(start)).map_or(0, |last| last + 1);
+        let Some(first) = moves.get(since).filter(|first| end.is_none_or(|end| first.time <= seconds(end) + 1)) else {
+            return self.head();
+        };
+        // Only a first commit starts from nothing. A clone or a new work tree starts from what it checks out.
+        let (commit, last) = match first.old {
+            None if first.command() != "commit" => (first.new, Some(first)),
+            old => (old, moves[..since].last()),
+        };
+        Ok(Snapshot { mark: last.map(Move::mark), ..Snapshot::of_commit(commit) })
+    }
+
+    pub fn revision(&self, name: &str) -> Result<Snapshot> {
+        Ok(Snapshot::of_commit(Some(self.resolve(name)?)))
+    }
+
+    pub fn merge_base(&self, base: &str, head: &str) -> Result<Snapshot> {
+        match self.git.merge_base(self.resolve(base)?, self.resolve(head)?) {
+            Err(error) if error.code() == ErrorCode::NotFound => Err(Error::NoMergeBase(base.into(), head.into())),
+            commit => Ok(Snapshot::of_commit(Some(commit?))),
+        }
+    }
+
+    /// The commits of a range such as `main..HEAD`, or the one commit named: oldest first, without merges.
+    pub fn commits(&self, range: &str) -> Result<Vec<Commit>> {
+        let Some((from, to)) = range.split_once("..") else { return Ok(vec![self.commit(self.resolve(range)?)?]) };
+        let end = |name: &str| self.resolve(if name.is_empty() { "HEAD" } else { name });
+        let mut walk = self.git.revwalk()?;
+        walk.set_sorting(Sort::TOPOLOGICAL | Sort::TIME | Sort::REVERSE)?;
+        // Three dots mean what they do to `git diff`: the second side's commits since the two parted.
+        walk.push(end(to.strip_prefix('.').unwrap_or(to))?)?;
+        walk.hide(end(from)?)?;
+        let mut commits = Vec::new();
+        for id in walk {
+            let id = id?;
+            if self.git.find_commit(id)?.parent_count() < 2 {
+                commits.push(self.commit(id)?);
+            }
+        }
+        Ok(commits)
+    }
+
+    fn commit(&self, id: Oid) -> Result<Commit> {
+        let commit = self.git.find_commit(id)?;
+        let parent = commit.parent_ids().next();
+        // At a shallow boundary the parent is hidden, and the whole tree would look new.
+        if parent.is_none()
+            && commit.raw_header_bytes().split(|&byte| byte == b'\n').any(|line| line.starts_with(b"parent "))
+        {
+            return Err(Error::Shallow(id.to_string()));
+        }
+        Ok(Commit {
+            id: id.to_string(),
+            message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
+            parent: Snapshot::of_commit(parent),
+            snapshot: Snapshot::of_commit(Some(id)),
+        })
+    }
+}
