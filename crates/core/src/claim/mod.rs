@@ -11,6 +11,7 @@ mod mood;
 mod sentence;
 mod token;
 pub mod words;
+pub mod work;
 
 pub use self::mood::Mood;
 pub use self::sentence::{Block, Clause, Sentence};
@@ -21,11 +22,12 @@ pub use self::token::{Token, TokenKind};
 pub struct Claim {
     /// In reading order. Statements and sentences refer to a sentence by its index here.
     pub sentences: Vec<Sentence>,
+    pub work: Vec<work::Work>,
 }
 
 impl Claim {
     pub fn parse(markdown: &str) -> Self {
         let sentences = sentence::read(markdown);
-        Self { sentences }
+        Self { work: work::read(&sentences), sentences }
     }
 }

@@ -178,3 +178,60 @@ pub fn is_past(word: &str) -> bool {
                 | "gone"
         )
 }
+
+/// Whether a word is in a list that is parted by single spaces.
+pub fn is_in(list: &str, word: &str) -> bool {
+    !word.is_empty() && list.match_indices(word).any(|(at, _)| is_whole(list, at, word.len()))
+}
+
+fn is_whole(list: &str, at: usize, length: usize) -> bool {
+    (at == 0 || list[..at].ends_with(' ')) && matches!(list.as_bytes().get(at + length), None | Some(b' '))
+}
+
+/// Whether a word is a form of one of the verbs or nouns in such a list: `dropped` of `drop`, `entries` of `entry`.
+pub fn is_form_of(list: &str, word: &str) -> bool {
+    let regular = |ending: &str, restored: &str| {
+        let Some(root) = word.strip_suffix(ending).filter(|root| root.len() > 1) else { return false };
+        let undoubled = matches!(root.as_bytes(), [.., a, b] if a == b && a.is_ascii()) && ending.len() > 1;
+        is_in(list, root) || is_in(list, &[root, restored].concat()) || (undoubled && is_in(list, &root[..root.len() - 1]))
+    };
+    let base = match word {
+        "wrote" | "written" => "write",
+        "rewrote" | "rewritten" => "rewrite",
+        "built" => "build",
+        "made" => "make",
+        "took" | "taken" => "take",
+        "got" => "get",
+        "caught" => "catch",
+        "left" => "leave",
+        _ => word,
+    };
+    is_in(list, base)
+        || [("ed", "e"), ("ing", "e"), ("s", ""), ("es", "")].iter().any(|(ending, restored)| regular(ending, restored))
+        || ["ied", "ies"].iter().any(|ending| regular(ending, "y"))
+}
+
+/// The lower-case words of a name or a phrase: `parseHTTPHeader`, `parse_http_header` and `--parse-http-header` agree.
+pub fn split_name(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let (mut chars, mut previous) = (name.chars().peekable(), ' ');
+    while let Some(c) = chars.next() {
+        let ends_capitals = previous.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
+        let opens = !previous.is_alphanumeric() || (c.is_uppercase() && (!previous.is_uppercase() || ends_capitals));
+        match words.last_mut() {
+            _ if !c.is_alphanumeric() => {}
+            Some(word) if !opens => word.extend(c.to_lowercase()),
+            _ => words.push(c.to_lowercase().collect()),
+        }
+        previous = c;
+    }
+    words
+}
+
+/// Enough of a word for its forms to agree: `validates`, `validating` and `validation` give the same.
+pub fn root(word: &str) -> &str {
+    let endings = ["ations", "ation", "ating", "ated", "ates", "ate", "ing", "ies", "ied", "ed", "es", "s", "e", "y"];
+    let root = endings.iter().find_map(|ending| word.strip_suffix(ending).filter(|root| root.len() > 2));
+    let root = root.unwrap_or(word);
+    if matches!(root.as_bytes(), [_, _, .., a, b] if a == b && a.is_ascii()) { &root[..root.len() - 1] } else { root }
+}

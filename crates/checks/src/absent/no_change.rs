@@ -1,0 +1,51 @@
+//! Changes described while nothing changed at all.
+
+use trust_issues_core::claim::words;
+use trust_issues_core::claim::work::{Deed, Object, Work};
+use trust_issues_core::finding::{Check, Evidence, Finding, Rule};
+
+use super::elsewhere::{has_failed, may_write};
+use super::{Inquiry, files};
+
+pub(super) const RULE: Rule = Rule {
+    check: Check::Absent,
+    name: "nothing-changed",
+    catches: "A summary that describes changes while nothing changed at all.",
+    matters: "An edit failed or was never made, and the summary reports the intention as the result.",
+    example: "Summary: \"I updated the retry logic to back off.\"\nChanged: nothing",
+    look_alike: "An answer that explains what code does, a recap of earlier turns, or work on an issue or a branch.",
+};
+
+/// What is added, updated and removed without any file of the repository changing.
+const NOT_FILES: &str = "pr pull issue ticket branch tag release label comment reply thread review plan memory note task \
+                         todo list summary analysis answer report description title worktree stash remote container \
+                         database db cache process session draft below above following investigation research audit \
+                         recommendation estimate understanding table diagram overview";
+
+pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Work, Finding)> {
+    if !inquiry.files.is_empty() {
+        return None;
+    }
+    let work = inquiry.claim.work.iter().find(|work| is_about_files(inquiry, work))?;
+    let acted = inquiry.turn.is_some_and(|turn| {
+        turn.has_gaps || turn.commands().any(|command| may_write(command) && !has_failed(command))
+    });
+    if acted || inquiry.elsewhere().has_edits() {
+        return None;
+    }
+    let failed = inquiry.turn.and_then(|turn| turn.commands().rfind(|command| may_write(command)));
+    let finding = Finding::new(&RULE, "changes are described, but nothing changed");
+    Some((work, finding.with(failed.map(|command| Evidence::Command(command.line.clone())))))
+}
+
+fn is_about_files(inquiry: &Inquiry, work: &Work) -> bool {
+    let is_other = inquiry.sentence(work).tokens.iter().any(|token| words::is_form_of(NOT_FILES, token.word()));
+    // A file that is named has been judged by its own rule, which knows what git does not see.
+    let names_file = work.places.iter().any(files::is_file);
+    let is_code = match &work.object {
+        Object::Described(words) => !words.is_empty(),
+        Object::Named(name) => !files::is_file(name),
+        _ => true,
+    };
+    work.deed != Deed::Commit && is_code && !is_other && !names_file
+}

@@ -1,0 +1,93 @@
+//! Claims of work: a verb of change, in the writer's own voice, bound to its object.
+//!
+//! `voice` finds the verbs that report the writer's own deeds, `phrase` reads what follows them, `objects` turns that
+//! into [`Work`], and `listing` does the same for lists and tables of files, which need no verb.
+
+mod listing;
+mod objects;
+mod phrase;
+mod verbs;
+mod voice;
+
+use super::Sentence;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Deed {
+    Add,
+    Remove,
+    Change,
+    Fix,
+    Rename,
+    Move,
+    Implement,
+    Commit,
+}
+
+/// What the words around a name say that it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Noun {
+    Unsaid,
+    File,
+    /// A function, a class or another thing that is defined once and used elsewhere.
+    Definition,
+    /// A field, a parameter, a key, an option.
+    Member,
+    Flag,
+    Dependency,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Name {
+    pub text: String,
+    /// The same, read as a path. Only the tree can tell whether it is one.
+    pub path: String,
+    pub noun: Noun,
+    /// Set as code or as a link, and so meant literally.
+    pub is_literal: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Object {
+    Named(Name),
+    Renamed { from: Name, to: Name },
+    Tests { count: Option<usize>, are_cases: bool },
+    /// In words alone: these, in lower case. Empty where the verb has no object ("Committed.").
+    Described(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    pub sentence: usize,
+    pub deed: Deed,
+    pub object: Object,
+    /// Where it is said to have been done: "in `a.py`", "from `parse()`".
+    pub places: Vec<Name>,
+    /// The object is put somewhere or taken from somewhere, named or not: "removed `a.py` from the build".
+    pub is_placed: bool,
+}
+
+impl Work {
+    fn new(sentence: usize, deed: Deed, object: Object) -> Self {
+        Self { sentence, deed, object, places: Vec::new(), is_placed: false }
+    }
+}
+
+pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
+    let is_commit_message = voice::is_commit_message(sentences);
+    let mut work = listing::read(sentences);
+    for (index, sentence) in sentences.iter().enumerate() {
+        for report in voice::reports(sentence, is_commit_message) {
+            work.extend(objects::of(index, &report));
+        }
+    }
+    work.sort_by_key(|work| work.sentence);
+    work
+}
+
+#[cfg(test)]
+mod tests;
