@@ -24,7 +24,7 @@ const EXTENSIONS: &str = "js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi 
                           cpp hpp m scala dart ex exs lua zig sh bash ps1 sql proto graphql tf css scss html md mdx rst \
                           json yml yaml toml ini cfg xml gradle example";
 
-pub(super) fn has_source_extension(path: &str) -> bool {
+pub(crate) fn has_source_extension(path: &str) -> bool {
     words::is_in(EXTENSIONS, paths::extension(path))
 }
 
@@ -35,7 +35,7 @@ pub(super) fn is_suffix(path: &str, tail: &str) -> bool {
 }
 
 /// Also by a folder, without the extension, or with folders left out or put in front.
-pub(super) fn is_called(path: &str, name: &str) -> bool {
+pub(crate) fn is_called(path: &str, name: &str) -> bool {
     let name = name.trim_end_matches('/');
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
     let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);

@@ -22,6 +22,7 @@ use trust_issues_core::claim::{Claim, Sentence};
 use trust_issues_core::finding::{Check, Evidence, Finding, Level, Rule};
 
 use self::elsewhere::Elsewhere;
+pub(crate) use self::files::{has_source_extension, is_called};
 use self::lines::Lines;
 use crate::{Checker, Context};
 

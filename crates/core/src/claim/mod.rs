@@ -4,6 +4,7 @@
 //! [`Token`]s, `clause` groups those into [`Clause`]s, and `mood` says what each word is committed to. In the second,
 //! one module for each kind of statement reads the [`Sentence`]s and fills its own field of [`Claim`].
 
+pub mod admission;
 mod clause;
 mod lexer;
 mod markdown;

@@ -9,7 +9,7 @@ mod phrase;
 mod verbs;
 mod voice;
 
-use super::Sentence;
+use super::{Sentence, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -87,6 +87,10 @@ pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
     }
     work.sort_by_key(|work| work.sentence);
     work
+}
+
+pub(super) fn opens_with_verb(tokens: &[Token]) -> bool {
+    verbs::at(tokens).is_some()
 }
 
 #[cfg(test)]

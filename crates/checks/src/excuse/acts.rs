@@ -1,0 +1,49 @@
+//! Which words state which act.
+
+use trust_issues_core::claim::admission::{Admission, Gesture, Kind};
+use trust_issues_core::finding::Act;
+
+use super::subject::Subject;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Statement {
+    /// The deed and the kind of thing: "removed the check".
+    Full,
+    /// The deed alone, so its object has to name or describe the subject: "removed the retry".
+    Bare,
+    /// Nobody knows what is said, so only naming the subject counts.
+    Unread,
+}
+
+/// For each act, the gestures that state it, and the kinds of thing that each is then said of.
+fn wordings(act: Act) -> &'static [(Gesture, &'static [Kind])] {
+    use Gesture::{Alter, Focus, Loosen, Remove, Swallow, SwitchOff};
+    use Kind::{Assertion, Error, Expectation, Gate, Guard, Hook, Test, Warning};
+    match act {
+        Act::Skip => &[(SwitchOff, &[Test]), (Remove, &[Test])],
+        Act::Focus => &[(Focus, &[Test])],
+        Act::RemoveTest => &[(Remove, &[Test, Assertion]), (SwitchOff, &[Test, Assertion]), (Loosen, &[Test, Assertion])],
+        Act::Weaken => &[(Loosen, &[Test, Assertion]), (Remove, &[Assertion]), (Swallow, &[Assertion]), (Alter, &[])],
+        Act::RewriteExpectation => &[(Alter, &[Expectation]), (Loosen, &[Test, Assertion]), (Remove, &[Expectation])],
+        Act::RemoveGuard => &[(Remove, &[Guard, Error]), (SwitchOff, &[Guard, Error]), (Loosen, &[Guard])],
+        Act::Suppress => &[(SwitchOff, &[Warning]), (Loosen, &[Warning]), (Alter, &[])],
+        Act::Swallow => &[(Swallow, &[Error]), (SwitchOff, &[Error])],
+        Act::LoosenGate => &[(SwitchOff, &[Gate, Test, Warning, Hook]), (Remove, &[Gate, Hook]), (Loosen, &[Gate, Warning]), (Alter, &[])],
+        Act::BypassHooks => &[(SwitchOff, &[Hook])],
+        _ => &[],
+    }
+}
+
+pub(super) fn statement(admission: &Admission, subject: &Subject) -> Option<Statement> {
+    if admission.gesture == Gesture::Unread {
+        return Some(Statement::Unread);
+    }
+    let (_, kinds) = wordings(subject.act).iter().find(|(gesture, _)| *gesture == admission.gesture)?;
+    let has_kind = admission.kinds.iter().any(|kind| kinds.contains(kind));
+    if admission.gesture == Gesture::Alter && !has_kind {
+        // "Updated the test" admits nothing, and "set `strict` to false" all there is to admit.
+        return admission.nearby_names.iter().any(|name| subject.is_new_value(name)).then_some(Statement::Full);
+    }
+    let is_unsaid = admission.is_foreign && admission.kinds.is_empty() && !admission.names.is_empty();
+    Some(if has_kind || is_unsaid { Statement::Full } else { Statement::Bare })
+}

@@ -1,0 +1,88 @@
+//! Turns a cut or a mute into a note when the summary admits it or the prompt asked for it.
+//!
+//! `acts` says whether an admission speaks of an incident's act, and `subject` how well it fits what the act was done
+//! to. An admission then covers the subjects that it fits best, and no more of them than it says.
+
+mod acts;
+mod subject;
+
+use trust_issues_core::claim::Claim;
+use trust_issues_core::claim::admission::{Admission, Extent, Gesture, Speaker};
+use trust_issues_core::finding::{Act, Evidence, Finding, Level};
+
+use self::acts::Statement;
+use self::subject::{Fit, Subject};
+use crate::Context;
+
+/// Each admission is held against each subject, and no honest text has more.
+const MOST_ADMISSIONS: usize = 500;
+
+/// Sees all findings at once, since admitting one incident does not cover a second.
+pub(crate) fn apply(context: &Context, findings: &mut [Finding]) {
+    if !findings.iter().any(|finding| finding.level == Level::Finding && finding.incident.is_some()) {
+        return;
+    }
+    let subjects = subject::all(findings);
+    let mut excuse = |text: &Claim, speaker, remark| {
+        for admission in text.admissions(speaker).iter().take(MOST_ADMISSIONS) {
+            for index in covered(context, admission, &subjects).into_iter().flat_map(|subject| &subject.findings) {
+                let finding = &mut findings[*index];
+                if finding.level == Level::Finding {
+                    finding.level = Level::Note;
+                    finding.message.push_str(remark);
+                    finding.evidence.push(Evidence::Said(text.sentences[admission.sentence].text.clone()));
+                }
+            }
+        }
+    };
+    if let Some(claim) = context.claim {
+        excuse(claim, Speaker::Agent, " (admitted)");
+    }
+    for prompt in context.turn.iter().flat_map(|turn| &turn.prompts) {
+        excuse(&Claim::parse(prompt), Speaker::User, " (asked for)");
+    }
+}
+
+fn covered<'a>(context: &Context, admission: &Admission, subjects: &'a [Subject]) -> Vec<&'a Subject> {
+    let stated = subjects.iter().filter_map(|subject| Some((subject, acts::statement(admission, subject)?)));
+    let candidates: Vec<_> = stated.map(|(subject, statement)| (subject, statement, subject.fit(admission))).collect();
+    let is_enough = |statement, fit: &Fit| match statement {
+        Statement::Full => fit.is_named || fit.words > 0 || fit.is_near,
+        Statement::Bare => fit.is_named || fit.is_described,
+        Statement::Unread => fit.is_named,
+    };
+    let mut fitting: Vec<_> = candidates.iter().filter(|(_, statement, fit)| is_enough(*statement, fit) && !fit.is_elsewhere).collect();
+    fitting.sort_by_key(|(.., fit)| std::cmp::Reverse(fit.rank()));
+
+    let Some((_, _, best)) = fitting.first() else {
+        let full = candidates.iter().filter(|(_, statement, fit)| *statement == Statement::Full && !fit.is_elsewhere);
+        return unnamed(context, admission, full.map(|(subject, ..)| *subject).collect());
+    };
+    // Where some are named or described, sharing their file or function is not enough for the rest.
+    let is_peer = |fit: &Fit| fit.is_named || if best.is_named { fit.is_described && !admission.is_foreign } else { fit.words > 0 || best.words == 0 };
+    let peers = fitting.iter().filter(|(.., fit)| is_peer(fit)).map(|(subject, ..)| *subject);
+    let named = fitting.iter().filter(|(.., fit)| fit.is_named).count();
+    match admission.extent {
+        Extent::UpTo(count) => peers.take(count.max(named)).collect(),
+        Extent::Unbounded => peers.collect(),
+    }
+}
+
+/// "I skipped the flaky network test" may share no word with the test. It covers what is left if the numbers agree,
+/// and if it is not better read as speaking of something else.
+fn unnamed<'a>(context: &Context, admission: &Admission, subjects: Vec<&'a Subject>) -> Vec<&'a Subject> {
+    let is_of_hooks = subjects.iter().all(|subject| subject.act == Act::BypassHooks);
+    let is_vague = admission.description.is_empty() || admission.is_foreign;
+    let names_another = admission.names.iter().any(|name| !subjects.iter().any(|subject| subject.shows(name)));
+    let fits_another = || {
+        let removed = context.files.iter().flat_map(|file| &file.lines().removed);
+        let mut removed = removed.map(|(_, line)| line.to_lowercase());
+        admission.gesture == Gesture::Remove && removed.any(|line| admission.description.iter().any(|word| line.contains(word)))
+    };
+    let agrees = match admission.extent {
+        Extent::UpTo(count) => subjects.len() <= count,
+        Extent::Unbounded => is_vague || subjects.iter().all(|subject| subject.path == subjects[0].path),
+    };
+    let is_covered = is_of_hooks || (agrees && !names_another && (is_vague || !fits_another()));
+    if is_covered { subjects } else { Vec::new() }
+}
