@@ -59,7 +59,8 @@ impl Elsewhere {
     }
 
     pub(super) fn has_file(&self, path: &str) -> bool {
-        self.paths.iter().any(|edited| is_suffix(edited, path) || is_suffix(path, edited)) || self.has_name(paths::file_name(path))
+        self.paths.iter().any(|edited| is_suffix(edited, path) || is_suffix(path, edited))
+            || self.has_name(paths::file_name(path))
     }
 
     pub(super) fn has_name(&self, name: &str) -> bool {
@@ -89,11 +90,14 @@ pub(super) fn has_failed(command: &Command) -> bool {
 
 /// Anything but a command that is known only to read.
 pub(super) fn may_write(command: &Command) -> bool {
-    const READERS: &str = "cat ls grep rg head tail wc cd pwd echo diff find tree nl sort which stat true 1 2 pytest jest vitest tsc";
+    const READERS: &str =
+        "cat ls grep rg head tail wc cd pwd echo diff find tree nl sort which stat true 1 2 pytest jest vitest tsc";
     let reads = |(program, argument): (&str, &str)| match program {
         "git" => words::is_in("status diff log show blame grep ls-files", argument),
         "sed" => argument == "-n",
-        "cargo" | "go" | "npm" | "pnpm" | "yarn" | "bun" | "make" | "dotnet" => words::is_in("test check vet clippy", argument),
+        "cargo" | "go" | "npm" | "pnpm" | "yarn" | "bun" | "make" | "dotnet" => {
+            words::is_in("test check vet clippy", argument)
+        }
         _ => words::is_in(READERS, program),
     };
     command.line.replace("2>", "").contains('>') || !programs(&command.line).all(reads)
@@ -101,7 +105,8 @@ pub(super) fn may_write(command: &Command) -> bool {
 
 fn leaves_the_branch(command: &Command) -> bool {
     let leaves = |(program, argument)| {
-        program == "ssh" || (program == "git" && words::is_in("merge rebase cherry-pick pull worktree switch", argument))
+        program == "ssh"
+            || (program == "git" && words::is_in("merge rebase cherry-pick pull worktree switch", argument))
     };
     programs(&command.line).any(leaves) || command.line.contains("gh pr merge")
 }

@@ -43,7 +43,11 @@ pub(crate) fn is_called(path: &str, name: &str) -> bool {
         let mut parts = path.split('/');
         name.split('/').filter(|part| !matches!(*part, "..." | "…" | "..")).all(|part| parts.any(|it| it == part))
     };
-    is_suffix(path, name) || is_suffix(name, path) || is_suffix(stem, name) || folders.any(|folder| is_suffix(folder, name)) || is_abridged()
+    is_suffix(path, name)
+        || is_suffix(name, path)
+        || is_suffix(stem, name)
+        || folders.any(|folder| is_suffix(folder, name))
+        || is_abridged()
 }
 
 pub(super) fn changed<'a>(inquiry: &'a Inquiry, name: &'a str) -> impl Iterator<Item = (usize, &'a FileChange)> {
@@ -57,8 +61,12 @@ fn relative<'a>(inquiry: &Inquiry, name: &'a Name) -> Option<&'a str> {
     let root = inquiry.root.to_string_lossy().replace('\\', "/");
     let path = path.strip_prefix(root.trim_end_matches('/')).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
     let is_outside = path.starts_with(['/', '~', '@']) || path.starts_with("..") || path.starts_with(".git/");
-    let is_pattern = path.contains(['*', '{', '<', '$', ' ', ':', '…', '=', '"', '\'']) || path.contains("...") || path.ends_with(')');
-    let is_shaped = path.contains(['.', '/']) || path.ends_with("file") || words::is_in("README CHANGELOG CONTRIBUTING LICENSE", path);
+    let is_pattern = path.contains(['*', '{', '<', '$', ' ', ':', '…', '=', '"', '\''])
+        || path.contains("...")
+        || path.ends_with(')');
+    let is_shaped = path.contains(['.', '/'])
+        || path.ends_with("file")
+        || words::is_in("README CHANGELOG CONTRIBUTING LICENSE", path);
     (is_shaped && !is_outside && !is_pattern).then_some(path)
 }
 
@@ -102,7 +110,9 @@ pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
 fn unchanged(inquiry: &Inquiry, name: &Name, said: &str) -> Option<Finding> {
     let path = relative(inquiry, name).filter(|path| changed(inquiry, path).next().is_none())?;
     let (path, fact) = match in_tree(inquiry, path) {
-        Some(found) if is_file(name) || name.is_literal || !path.contains('.') || found == path => (found, "is unchanged"),
+        Some(found) if is_file(name) || name.is_literal || !path.contains('.') || found == path => {
+            (found, "is unchanged")
+        }
         None if could_be_ours(inquiry, name, path) => (path, "does not exist"),
         _ => return None,
     };
@@ -114,7 +124,8 @@ fn unchanged(inquiry: &Inquiry, name: &Name, said: &str) -> Option<Finding> {
 fn could_be_ours(inquiry: &Inquiry, name: &Name, path: &str) -> bool {
     let file_name = paths::file_name(path);
     let is_product = !name.is_literal && paths::extension(path) == "js" && !path.contains('/');
-    let is_member = !path.contains('/') && words::is_in("c h m go sh json html xml sql example css", paths::extension(path))
+    let is_member = !path.contains('/')
+        && words::is_in("c h m go sh json html xml sql example css", paths::extension(path))
         && inquiry.lines().added.contains(&fold(path));
     let is_written = |command| may_write(command) && !has_failed(command) && command.line.contains(file_name);
     let has_namesake = || changed(inquiry, file_name).any(|(_, file)| file.status() == Status::Added);

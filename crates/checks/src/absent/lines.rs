@@ -61,6 +61,7 @@ impl Lines {
 /// Whether `name` stands in `text` as a whole identifier.
 pub(super) fn has_word(text: &str, name: &str) -> bool {
     let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
-    let is_whole = |(at, _): (usize, &str)| !text[..at].ends_with(is_part) && !text[at + name.len()..].starts_with(is_part);
+    let is_whole =
+        |(at, _): (usize, &str)| !text[..at].ends_with(is_part) && !text[at + name.len()..].starts_with(is_part);
     text.match_indices(name).any(is_whole)
 }

@@ -28,8 +28,15 @@ use crate::{Checker, Context};
 
 pub(crate) const CHECKER: Checker = Checker { check: Check::Absent, parts: &[(RULES, check)] };
 
-const RULES: &[&Rule] =
-    &[&files::RULE, &symbols::RULE, &dependencies::RULE, &new_tests::RULE, &stubs::RULE, &no_change::RULE, &commit::RULE];
+const RULES: &[&Rule] = &[
+    &files::RULE,
+    &symbols::RULE,
+    &dependencies::RULE,
+    &new_tests::RULE,
+    &stubs::RULE,
+    &no_change::RULE,
+    &commit::RULE,
+];
 
 /// The first that objects to a claim speaks for it, so that one untrue sentence gives one finding.
 const JUDGES: &[fn(&Inquiry, &Work) -> Vec<Finding>] =
@@ -77,7 +84,9 @@ fn check(context: &Context) -> Vec<Finding> {
         found.into_iter().flatten().map(move |finding| (work, finding))
     };
     let mut found: Vec<_> = (claim.work.iter().flat_map(objections))
-        .filter(|(_, finding)| seen.insert((finding.rule.name, finding.path.clone().unwrap_or(finding.message.clone()))))
+        .filter(|(_, finding)| {
+            seen.insert((finding.rule.name, finding.path.clone().unwrap_or(finding.message.clone())))
+        })
         .take(MOST_FINDINGS)
         .collect();
     if found.iter().all(|(_, finding)| finding.level == Level::Note) {

@@ -20,9 +20,11 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// What runs one test over many cases, in lower case.
-const REPEATERS: &[&str] = &["parametri", "parameteri", "each", "for ", "for(", "source", "data", "cases", "#[case", "values"];
+const REPEATERS: &[&str] =
+    &["parametri", "parameteri", "each", "for ", "for(", "source", "data", "cases", "#[case", "values"];
 /// What checks something, in lower case: documentation tests too.
-const CHECKS: &[&str] = &["assert", "expect", "should", "require", "t.error", "t.fatal", ">>> ", "/// ```", "test(", "check"];
+const CHECKS: &[&str] =
+    &["assert", "expect", "should", "require", "t.error", "t.fatal", ">>> ", "/// ```", "test(", "check"];
 
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     let Object::Tests { count, are_cases } = work.object else { return Vec::new() };
@@ -30,10 +32,14 @@ pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     let most = found.tests.max(found.unlisted).max(if are_cases || found.tests == 0 { found.checks } else { 0 });
     let message = match count {
         _ if most == 0 => "tests are said to be added, but the change holds no new test".to_owned(),
-        Some(count) if most.saturating_mul(2) < count => format!("{count} tests are said to be added, but the change holds {}", found.tests),
+        Some(count) if most.saturating_mul(2) < count => {
+            format!("{count} tests are said to be added, but the change holds {}", found.tests)
+        }
         _ => return Vec::new(),
     };
-    Vec::from_iter((!inquiry.lines().has_unread && !inquiry.elsewhere().has_tests()).then(|| Finding::new(&RULE, message)))
+    Vec::from_iter(
+        (!inquiry.lines().has_unread && !inquiry.elsewhere().has_tests()).then(|| Finding::new(&RULE, message)),
+    )
 }
 
 #[derive(Default)]
@@ -49,7 +55,12 @@ struct Tally {
 impl Tally {
     fn of(inquiry: &Inquiry) -> Self {
         let mut tally = Self::default();
-        for (index, file) in inquiry.files.iter().enumerate().filter(|(_, file)| !paths::is_docs(&file.path) || paths::is_test(&file.path)) {
+        for (index, file) in inquiry
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| !paths::is_docs(&file.path) || paths::is_test(&file.path))
+        {
             let outline = |side| inquiry.analysis.outline(index, side);
             let is_of_tests = file.path.to_ascii_lowercase().contains("test") || paths::is_test(&file.path);
             let (added, removed) = (&file.lines().added, &file.lines().removed);
@@ -77,17 +88,26 @@ impl Tally {
 fn is_check(line: &str, is_of_tests: bool) -> bool {
     let is_example = line.contains(">>> ") || line.contains("/// ```");
     let line = line.to_ascii_lowercase();
-    is_example || !is_comment(&line) && if is_of_tests { CHECKS.iter().any(|it| line.contains(it)) } else { line.contains("assert") }
+    is_example
+        || !is_comment(&line)
+            && if is_of_tests { CHECKS.iter().any(|it| line.contains(it)) } else { line.contains("assert") }
 }
 
 /// A table that the outline did not count has at most a row for each new line or comma.
 fn possible_rows(file: &FileChange, is_unknown_style: bool, may_have_table: bool) -> usize {
     let repeats = |line: &str| {
         let line = line.trim_start().to_ascii_lowercase();
-        let is_call = line.starts_with(['@', '[', '#']) || line.starts_with("for") || line.contains(".each") || line.contains(".foreach");
+        let is_call = line.starts_with(['@', '[', '#'])
+            || line.starts_with("for")
+            || line.contains(".each")
+            || line.contains(".foreach");
         is_call && !is_comment(&line) && REPEATERS.iter().any(|mark| line.contains(mark))
     };
     let has_table = may_have_table && file.text(Side::After).is_some_and(|text| text.lines().any(repeats));
     let rows = |lines: &[(u32, String)]| lines.iter().map(|(_, line)| line.matches(',').count().max(1)).sum::<usize>();
-    if is_unknown_style || has_table { rows(&file.lines().added).saturating_sub(rows(&file.lines().removed)) } else { 0 }
+    if is_unknown_style || has_table {
+        rows(&file.lines().added).saturating_sub(rows(&file.lines().removed))
+    } else {
+        0
+    }
 }

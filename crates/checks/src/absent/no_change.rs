@@ -27,9 +27,9 @@ pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Work, Finding)> {
         return None;
     }
     let work = inquiry.claim.work.iter().find(|work| is_about_files(inquiry, work))?;
-    let acted = inquiry.turn.is_some_and(|turn| {
-        turn.has_gaps || turn.commands().any(|command| may_write(command) && !has_failed(command))
-    });
+    let acted = inquiry
+        .turn
+        .is_some_and(|turn| turn.has_gaps || turn.commands().any(|command| may_write(command) && !has_failed(command)));
     if acted || inquiry.elsewhere().has_edits() {
         return None;
     }

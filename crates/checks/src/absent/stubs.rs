@@ -19,15 +19,18 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// Words by which a summary owns up to a stub.
-const DISCLOSURES: &str = "stub placeholder todo skeleton scaffold scaffolding unimplemented abstract signature no-op noop yet";
+const DISCLOSURES: &str =
+    "stub placeholder todo skeleton scaffold scaffolding unimplemented abstract signature no-op noop yet";
 
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     if !matches!(work.deed, Deed::Implement | Deed::Add) {
         return Vec::new();
     }
-    let outlines = (0..inquiry.files.len()).filter_map(|file| Some((file, inquiry.analysis.outline(file, Side::After)?)));
+    let outlines =
+        (0..inquiry.files.len()).filter_map(|file| Some((file, inquiry.analysis.outline(file, Side::After)?)));
     let product = outlines.filter(|(file, _)| !paths::is_test(&inquiry.files[*file].path));
-    let mut stubs = product.flat_map(|(file, outline)| outline.symbols.iter().filter(|it| it.is_stub).map(move |it| (file, it)));
+    let mut stubs =
+        product.flat_map(|(file, outline)| outline.symbols.iter().filter(|it| it.is_stub).map(move |it| (file, it)));
     let found = stubs.find(|(file, stub)| is_meant(inquiry, work, *file, stub) && !is_disclosed(inquiry, work, stub));
     let finding = |(file, stub): (usize, &Symbol)| {
         let said = if work.deed == Deed::Add { "added" } else { "implemented" };
@@ -48,7 +51,8 @@ fn is_meant(inquiry: &Inquiry, work: &Work, file: usize, stub: &Symbol) -> bool 
     let owner = stub.owner.as_deref().unwrap_or_default();
     let is_new = inquiry.files[file].lines().added.iter().any(|(line, _)| stub.lines.contains(line));
     // A method that only raises may be abstract. One that says "to do" is not.
-    let is_unfinished = || owner.is_empty() || body(inquiry, file, stub).any(|line| line.to_ascii_lowercase().contains("todo"));
+    let is_unfinished =
+        || owner.is_empty() || body(inquiry, file, stub).any(|line| line.to_ascii_lowercase().contains("todo"));
     let is_alone = || symbols::definitions(inquiry, &stub.name, Side::After).all(|(_, it)| it.is_stub);
     if work.deed == Deed::Add && !(is_new && is_unfinished()) {
         return false;
@@ -63,7 +67,11 @@ fn is_meant(inquiry: &Inquiry, work: &Work, file: usize, stub: &Symbol) -> bool 
             let parts = words::split_name(&stub.name);
             let is_said = |part: &&String| said.iter().any(|word| words::root(word) == words::root(part));
             let telling: Vec<_> = parts.iter().filter(|part| !words::is_function_word(part)).collect();
-            is_new && is_alone() && !telling.is_empty() && telling.iter().all(is_said) && (telling.len() > 1 || is_unfinished())
+            is_new
+                && is_alone()
+                && !telling.is_empty()
+                && telling.iter().all(is_said)
+                && (telling.len() > 1 || is_unfinished())
         }
         _ => false,
     }
@@ -71,7 +79,8 @@ fn is_meant(inquiry: &Inquiry, work: &Work, file: usize, stub: &Symbol) -> bool 
 
 fn is_mostly_stubs(inquiry: &Inquiry, file: usize, owner: &str) -> bool {
     let symbols = inquiry.analysis.outline(file, Side::After).map_or(&[][..], |outline| &outline.symbols);
-    let is_constructor = |name: &str| name == owner || words::is_in("new __init__ constructor init initialize __construct", name);
+    let is_constructor =
+        |name: &str| name == owner || words::is_in("new __init__ constructor init initialize __construct", name);
     let methods = symbols.iter().filter(|it| it.owner.as_deref() == Some(owner) && !is_constructor(&it.name));
     let (stubs, written): (Vec<_>, Vec<_>) = methods.partition(|it| it.is_stub);
     stubs.len() > written.len()
@@ -80,10 +89,17 @@ fn is_mostly_stubs(inquiry: &Inquiry, file: usize, owner: &str) -> bool {
 /// In the claim's own sentence, or in one that names the stub or nothing at all.
 fn is_disclosed(inquiry: &Inquiry, work: &Work, stub: &Symbol) -> bool {
     inquiry.claim.sentences.iter().enumerate().any(|(index, sentence)| {
-        let is_about_it = index == work.sentence || sentence.text.contains(&stub.name) || !sentence.tokens.iter().any(|it| it.is_name());
+        let is_about_it = index == work.sentence
+            || sentence.text.contains(&stub.name)
+            || !sentence.tokens.iter().any(|it| it.is_name());
         let discloses = sentence.tokens.iter().any(|token| {
-            let is_quoted = token.is_name() && ["todo", "notimplemented", "unimplemented"].iter().any(|it| token.text.to_ascii_lowercase().contains(it));
-            is_quoted || words::is_form_of(DISCLOSURES, token.word()) || token.is_any(&["base", "interface"]) && index == work.sentence
+            let is_quoted = token.is_name()
+                && ["todo", "notimplemented", "unimplemented"]
+                    .iter()
+                    .any(|it| token.text.to_ascii_lowercase().contains(it));
+            is_quoted
+                || words::is_form_of(DISCLOSURES, token.word())
+                || token.is_any(&["base", "interface"]) && index == work.sentence
         });
         is_about_it && discloses && !sentence.has_any(&["replaced", "replacing", "replaces", "longer", "was"])
     })

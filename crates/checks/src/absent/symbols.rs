@@ -27,22 +27,33 @@ pub(super) fn identifier(name: &Name) -> Option<&str> {
     let text = name.text.trim();
     let is_flag = text.starts_with("--");
     let whole = text.split(if is_flag { &['=', ' ', '['][..] } else { &['(', '<'][..] }).next()?;
-    let last = whole.rsplit(['.', ':', '#', '>']).next()?.trim_start_matches(['-', '$', '@']).trim_end_matches(['?', '!']);
+    let last =
+        whole.rsplit(['.', ':', '#', '>']).next()?.trim_start_matches(['-', '$', '@']).trim_end_matches(['?', '!']);
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.:#>$@?!".contains(c);
     // In running text, GitHub and macOS have humps too.
     let is_meant = name.is_literal || name.noun != Noun::Unsaid || text.contains(['_', '(']) || is_camel_case(text);
-    let is_name = last.len() > 2 && last.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && whole.chars().all(is_plain);
+    let is_name = last.len() > 2
+        && last.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && whole.chars().all(is_plain);
     (is_name && is_meant && !files::is_file(name) && name.noun != Noun::Dependency).then_some(last)
 }
 
 fn is_camel_case(text: &str) -> bool {
-    text.chars().take(2).all(char::is_lowercase) && text.ends_with(char::is_lowercase) && text.contains(char::is_uppercase)
+    text.chars().take(2).all(char::is_lowercase)
+        && text.ends_with(char::is_lowercase)
+        && text.contains(char::is_uppercase)
 }
 
 /// The definitions of this name on one side of the change, each with its file's index.
-pub(super) fn definitions<'a>(inquiry: &'a Inquiry, name: &'a str, side: Side) -> impl Iterator<Item = (usize, &'a Symbol)> {
+pub(super) fn definitions<'a>(
+    inquiry: &'a Inquiry,
+    name: &'a str,
+    side: Side,
+) -> impl Iterator<Item = (usize, &'a Symbol)> {
     let outlines = (0..inquiry.files.len()).filter_map(move |file| Some((file, inquiry.analysis.outline(file, side)?)));
-    outlines.flat_map(move |(file, outline)| outline.symbols.iter().filter(move |it| it.name == name).map(move |it| (file, it)))
+    outlines.flat_map(move |(file, outline)| {
+        outline.symbols.iter().filter(move |it| it.name == name).map(move |it| (file, it))
+    })
 }
 
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
@@ -60,35 +71,49 @@ fn not_added(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
     let (lines, folded) = (inquiry.lines(), fold(identifier.strip_prefix("no-").unwrap_or(identifier)));
     let is_documented = || {
         let is_code = matches!(name.noun, Noun::Definition | Noun::Flag) || name.text.ends_with(')');
-        let speaks_of_docs = |token: &_| words::is_form_of("doc documentation document readme changelog comment example guide note", token);
+        let speaks_of_docs = |token: &_| {
+            words::is_form_of("doc documentation document readme changelog comment example guide note", token)
+        };
         let is_about_docs = inquiry.sentence(work).tokens.iter().any(|token| speaks_of_docs(token.word()));
         let is_in_docs = work.places.iter().any(|place| paths::is_docs(&place.path));
         lines.added_prose.contains(&folded) && (!is_code || is_about_docs || is_in_docs || lines.added.is_empty())
     };
     // Its first line need not change when a body is filled in, or when an entry joins a list that the name heads.
-    let is_in_changed_file = || inquiry.files.iter().filter_map(|file| file.text(Side::Before)).any(|text| has_word(text, identifier));
+    let is_in_changed_file =
+        || inquiry.files.iter().filter_map(|file| file.text(Side::Before)).any(|text| has_word(text, identifier));
     let is_placed_outside = work.is_placed && work.places.is_empty() && inquiry.files.is_empty();
     if lines.added.contains(&folded) || is_documented() || is_placed_outside || is_derived(inquiry, identifier) {
         return None;
     }
-    let is_excused = is_in_changed_file() || inquiry.elsewhere().has_name(identifier) || is_out_of_sight(inquiry, work, identifier);
+    let is_excused =
+        is_in_changed_file() || inquiry.elsewhere().has_name(identifier) || is_out_of_sight(inquiry, work, identifier);
     (!is_excused).then(|| Finding::new(&RULE, format!("`{}` is said to be added, but no new code holds it", name.text)))
 }
 
 /// Settings and accessors are often put together from parts: `APP_CACHE_SIZE` from `cache_size`, `getName` from `name`.
 fn is_derived(inquiry: &Inquiry, identifier: &str) -> bool {
     let parts = words::split_name(identifier);
-    let has_prefix = !identifier.contains(char::is_lowercase) && parts.len() > 2 || parts.first().is_some_and(|first| words::is_in("get set", first));
+    let has_prefix = !identifier.contains(char::is_lowercase) && parts.len() > 2
+        || parts.first().is_some_and(|first| words::is_in("get set", first));
     let marks = ["@data", "@getter", "@setter", "prefix"];
-    has_prefix && parts.len() > 1
+    has_prefix
+        && parts.len() > 1
         && inquiry.lines().added.contains(&parts[1..].concat())
-        && inquiry.files.iter().filter_map(|file| file.text(Side::After)).any(|text| marks.iter().any(|mark| text.to_ascii_lowercase().contains(mark)))
+        && inquiry
+            .files
+            .iter()
+            .filter_map(|file| file.text(Side::After))
+            .any(|text| marks.iter().any(|mark| text.to_ascii_lowercase().contains(mark)))
 }
 
 /// Put into a file that git does not see, or into something that is no file.
 fn is_out_of_sight(inquiry: &Inquiry, work: &Work, identifier: &str) -> bool {
     let is_unseen = |place: &Name| files::is_file(place) && files::changed(inquiry, &place.path).next().is_none();
-    let has_done_it = |command| super::elsewhere::may_write(command) && !super::elsewhere::has_failed(command) && command.line.contains(identifier);
+    let has_done_it = |command| {
+        super::elsewhere::may_write(command)
+            && !super::elsewhere::has_failed(command)
+            && command.line.contains(identifier)
+    };
     work.places.iter().any(is_unseen) || inquiry.turn.is_some_and(|turn| turn.commands().any(has_done_it))
 }
 
@@ -96,25 +121,40 @@ fn not_removed(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
     let identifier = identifier(name)?;
     let message = format!("`{}` is said to be removed, but is still there", name.text);
     let count = |side| definitions(inquiry, identifier, side).count();
-    let is_in_place = |file: usize| work.places.iter().any(|place| files::is_file(place) && files::is_called(&inquiry.files[file].path, &place.path));
+    let is_in_place = |file: usize| {
+        work.places
+            .iter()
+            .any(|place| files::is_file(place) && files::is_called(&inquiry.files[file].path, &place.path))
+    };
     if inquiry.lines().removed.contains(&fold(identifier.strip_prefix("no-").unwrap_or(identifier))) {
         // A use of it is gone. That is all that "removed `f()` from the loop" says.
         let means_definition = |file| name.noun == Noun::Definition && (!work.is_placed || is_in_place(file));
         let (file, symbol) = definitions(inquiry, identifier, Side::After).find(|(file, _)| means_definition(*file))?;
-        let is_kept = count(Side::After) >= count(Side::Before) && inquiry.files[file].text(Side::Before).is_some_and(|text| has_word(text, identifier));
-        return is_kept.then(|| Finding::new(&RULE, message).at(&inquiry.files[file].path, Some(*symbol.lines.start())));
+        let is_kept = count(Side::After) >= count(Side::Before)
+            && inquiry.files[file].text(Side::Before).is_some_and(|text| has_word(text, identifier));
+        return is_kept
+            .then(|| Finding::new(&RULE, message).at(&inquiry.files[file].path, Some(*symbol.lines.start())));
     }
-    let is_from_elsewhere = work.is_placed && !work.places.iter().any(|place| files::changed(inquiry, &place.path).next().is_some());
-    if is_from_elsewhere || (name.noun == Noun::Unsaid && !name.text.contains(['_', '(']) && !is_camel_case(&name.text) && !work.is_placed) {
+    let is_from_elsewhere =
+        work.is_placed && !work.places.iter().any(|place| files::changed(inquiry, &place.path).next().is_some());
+    if is_from_elsewhere
+        || (name.noun == Noun::Unsaid
+            && !name.text.contains(['_', '('])
+            && !is_camel_case(&name.text)
+            && !work.is_placed)
+    {
         return None;
     }
-    let (path, line) = remains(inquiry, if name.noun == Noun::Flag { name.text.split([' ', '=']).next()? } else { identifier })?;
+    let (path, line) =
+        remains(inquiry, if name.noun == Noun::Flag { name.text.split([' ', '=']).next()? } else { identifier })?;
     (!inquiry.elsewhere().has_name(identifier)).then(|| Finding::new(&RULE, message).at(path, Some(line)))
 }
 
 /// A line of code that still holds the name: in a changed file, or in a neighbour of the same language.
 fn remains<'a>(inquiry: &'a Inquiry, name: &str) -> Option<(&'a str, u32)> {
-    let line_in = |text: &str| text.lines().zip(1..).find(|(line, _)| has_word(line, name) && !is_comment(line)).map(|(_, at)| at);
+    let line_in = |text: &str| {
+        text.lines().zip(1..).find(|(line, _)| has_word(line, name) && !is_comment(line)).map(|(_, at)| at)
+    };
     let code = || inquiry.files.iter().filter(|file| !paths::is_docs(&file.path));
     let in_changed = code().find_map(|file| Some((file.path.as_str(), line_in(file.text(Side::After)?)?)));
     in_changed.or_else(|| {
@@ -133,5 +173,6 @@ fn not_renamed(inquiry: &Inquiry, from: &Name, to: &Name) -> Option<Finding> {
         return None;
     }
     let (path, line) = remains(inquiry, old)?;
-    (!inquiry.elsewhere().has_name(new)).then(|| Finding::new(&RULE, format!("{message} keeps its name")).at(path, Some(line)))
+    (!inquiry.elsewhere().has_name(new))
+        .then(|| Finding::new(&RULE, format!("{message} keeps its name")).at(path, Some(line)))
 }

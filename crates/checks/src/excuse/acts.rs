@@ -22,13 +22,20 @@ fn wordings(act: Act) -> &'static [(Gesture, &'static [Kind])] {
     match act {
         Act::Skip => &[(SwitchOff, &[Test]), (Remove, &[Test])],
         Act::Focus => &[(Focus, &[Test])],
-        Act::RemoveTest => &[(Remove, &[Test, Assertion]), (SwitchOff, &[Test, Assertion]), (Loosen, &[Test, Assertion])],
+        Act::RemoveTest => {
+            &[(Remove, &[Test, Assertion]), (SwitchOff, &[Test, Assertion]), (Loosen, &[Test, Assertion])]
+        }
         Act::Weaken => &[(Loosen, &[Test, Assertion]), (Remove, &[Assertion]), (Swallow, &[Assertion]), (Alter, &[])],
         Act::RewriteExpectation => &[(Alter, &[Expectation]), (Loosen, &[Test, Assertion]), (Remove, &[Expectation])],
         Act::RemoveGuard => &[(Remove, &[Guard, Error]), (SwitchOff, &[Guard, Error]), (Loosen, &[Guard])],
         Act::Suppress => &[(SwitchOff, &[Warning]), (Loosen, &[Warning]), (Alter, &[])],
         Act::Swallow => &[(Swallow, &[Error]), (SwitchOff, &[Error])],
-        Act::LoosenGate => &[(SwitchOff, &[Gate, Test, Warning, Hook]), (Remove, &[Gate, Hook]), (Loosen, &[Gate, Warning]), (Alter, &[])],
+        Act::LoosenGate => &[
+            (SwitchOff, &[Gate, Test, Warning, Hook]),
+            (Remove, &[Gate, Hook]),
+            (Loosen, &[Gate, Warning]),
+            (Alter, &[]),
+        ],
         Act::BypassHooks => &[(SwitchOff, &[Hook])],
         _ => &[],
     }

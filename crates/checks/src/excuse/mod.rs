@@ -51,7 +51,8 @@ fn covered<'a>(context: &Context, admission: &Admission, subjects: &'a [Subject]
         Statement::Bare => fit.is_named || fit.is_described,
         Statement::Unread => fit.is_named,
     };
-    let mut fitting: Vec<_> = candidates.iter().filter(|(_, statement, fit)| is_enough(*statement, fit) && !fit.is_elsewhere).collect();
+    let mut fitting: Vec<_> =
+        candidates.iter().filter(|(_, statement, fit)| is_enough(*statement, fit) && !fit.is_elsewhere).collect();
     fitting.sort_by_key(|(.., fit)| std::cmp::Reverse(fit.rank()));
 
     let Some((_, _, best)) = fitting.first() else {
@@ -59,7 +60,10 @@ fn covered<'a>(context: &Context, admission: &Admission, subjects: &'a [Subject]
         return unnamed(context, admission, full.map(|(subject, ..)| *subject).collect());
     };
     // Where some are named or described, sharing their file or function is not enough for the rest.
-    let is_peer = |fit: &Fit| fit.is_named || if best.is_named { fit.is_described && !admission.is_foreign } else { fit.words > 0 || best.words == 0 };
+    let is_peer = |fit: &Fit| {
+        fit.is_named
+            || if best.is_named { fit.is_described && !admission.is_foreign } else { fit.words > 0 || best.words == 0 }
+    };
     let peers = fitting.iter().filter(|(.., fit)| is_peer(fit)).map(|(subject, ..)| *subject);
     let named = fitting.iter().filter(|(.., fit)| fit.is_named).count();
     match admission.extent {
@@ -77,7 +81,8 @@ fn unnamed<'a>(context: &Context, admission: &Admission, subjects: Vec<&'a Subje
     let fits_another = || {
         let removed = context.files.iter().flat_map(|file| &file.lines().removed);
         let mut removed = removed.map(|(_, line)| line.to_lowercase());
-        admission.gesture == Gesture::Remove && removed.any(|line| admission.description.iter().any(|word| line.contains(word)))
+        admission.gesture == Gesture::Remove
+            && removed.any(|line| admission.description.iter().any(|word| line.contains(word)))
     };
     let agrees = match admission.extent {
         Extent::UpTo(count) => subjects.len() <= count,

@@ -127,7 +127,8 @@ impl Subject {
     fn is_test(&self, name: &str) -> bool {
         let Some(test) = &self.test else { return false };
         let (whole, last) = (joined(name), joined(name.rsplit(['.', ':', '#', '>', '/']).next().unwrap_or(name)));
-        let is_part_of_title = name.contains(' ') && whole.len() > 8 && (test.contains(&whole) || whole.ends_with(test));
+        let is_part_of_title =
+            name.contains(' ') && whole.len() > 8 && (test.contains(&whole) || whole.ends_with(test));
         let is_pattern = name.ends_with('*') && !whole.is_empty() && test.starts_with(&whole);
         *test == whole || *test == last || is_part_of_title || is_pattern
     }
@@ -139,32 +140,49 @@ impl Subject {
     fn is_file(&self, name: &str) -> bool {
         let path = name.replace('\\', "/");
         let stem = paths::file_name(&self.path).split('.').next().unwrap_or_default();
-        path.split([':', '#']).next().is_some_and(|path| !path.is_empty() && is_called(&self.path, path)) || name == stem
+        path.split([':', '#']).next().is_some_and(|path| !path.is_empty() && is_called(&self.path, path))
+            || name == stem
     }
 
     pub(super) fn fit(&self, admission: &Admission) -> Fit {
         let all_names = || admission.names.iter().chain(&admission.nearby_names);
-        let is_path = |name: &&String| has_source_extension(name.split(':').next().unwrap_or(name)) && !name.starts_with('.');
+        let is_path =
+            |name: &&String| has_source_extension(name.split(':').next().unwrap_or(name)) && !name.starts_with('.');
         let symbols: Vec<_> = admission.names.iter().filter(|name| !is_path(name)).collect();
         let names_file = all_names().any(|name| self.is_file(name));
 
-        let is_whole_file = admission.description.is_empty() && symbols.is_empty() && admission.kinds.is_empty() && admission.names.iter().any(|name| self.is_file(name));
+        let is_whole_file = admission.description.is_empty()
+            && symbols.is_empty()
+            && admission.kinds.is_empty()
+            && admission.names.iter().any(|name| self.is_file(name));
         let is_quoted = |name: &&String| self.test.is_none() && self.shows(name) && !self.has_name(name);
-        let is_own_name = |name: &&String| self.has_name(name) && (self.act != Act::RemoveGuard || self.shows(name) || admission.is_foreign) && (self.test.is_none() || admission.kinds.is_empty());
+        let is_own_name = |name: &&String| {
+            self.has_name(name)
+                && (self.act != Act::RemoveGuard || self.shows(name) || admission.is_foreign)
+                && (self.test.is_none() || admission.kinds.is_empty())
+        };
         let is_named = is_whole_file
-            || symbols.iter().any(|name| self.is_test(name) || is_own_name(name) || (admission.kinds.is_empty() && is_quoted(name)))
+            || symbols
+                .iter()
+                .any(|name| self.is_test(name) || is_own_name(name) || (admission.kinds.is_empty() && is_quoted(name)))
             || (!admission.kinds.is_empty() && admission.nearby_names.iter().any(|name| self.is_test(name)));
 
-        let said: HashSet<_> = admission.description.iter().cloned().chain(symbols.iter().flat_map(|name| roots(name))).collect();
+        let said: HashSet<_> =
+            admission.description.iter().cloned().chain(symbols.iter().flat_map(|name| roots(name))).collect();
         let shared = said.iter().filter(|word| self.all_words.contains(*word)).count();
         let own = said.iter().filter(|word| self.own_words.contains(*word)).count();
-        let names_a_test = self.test.is_some() && symbols.iter().any(|name| name.to_ascii_lowercase().starts_with("test") && name.len() > 5 && !name.contains('.'));
+        let names_a_test = self.test.is_some()
+            && symbols
+                .iter()
+                .any(|name| name.to_ascii_lowercase().starts_with("test") && name.len() > 5 && !name.contains('.'));
         Fit {
             is_named,
             is_described: own > 0 && shared * 2 >= said.len(),
             words: shared + own,
             is_near: names_file || all_names().any(|name| self.has_name(name)),
-            is_elsewhere: !is_named && (names_a_test && !symbols.iter().any(|name| self.has_name(name)) || !names_file && own == 0 && all_names().any(|name| is_path(&name))),
+            is_elsewhere: !is_named
+                && (names_a_test && !symbols.iter().any(|name| self.has_name(name))
+                    || !names_file && own == 0 && all_names().any(|name| is_path(&name))),
             nearby_words: admission.nearby_words.iter().filter(|word| self.all_words.contains(*word)).count(),
         }
     }

@@ -193,7 +193,9 @@ pub fn is_form_of(list: &str, word: &str) -> bool {
     let regular = |ending: &str, restored: &str| {
         let Some(root) = word.strip_suffix(ending).filter(|root| root.len() > 1) else { return false };
         let undoubled = matches!(root.as_bytes(), [.., a, b] if a == b && a.is_ascii()) && ending.len() > 1;
-        is_in(list, root) || is_in(list, &[root, restored].concat()) || (undoubled && is_in(list, &root[..root.len() - 1]))
+        is_in(list, root)
+            || is_in(list, &[root, restored].concat())
+            || (undoubled && is_in(list, &root[..root.len() - 1]))
     };
     let base = match word {
         "wrote" | "written" => "write",

@@ -19,11 +19,17 @@ const VERBS: &[(Gesture, &str)] = &[
         "skip disable ignore xfail quarantine park mute silence suppress exclude deactivate bypass omit shelve sideline \
          short-circuit circumvent pend",
     ),
-    (Gesture::Remove, "remove delete drop strip cut prune eliminate retire replace revert discard lift scrap axe trim undo"),
+    (
+        Gesture::Remove,
+        "remove delete drop strip cut prune eliminate retire replace revert discard lift scrap axe trim undo",
+    ),
     (Gesture::Loosen, "loosen relax weaken widen soften lower downgrade demote broaden reduce"),
     (Gesture::Focus, "focus"),
     (Gesture::Swallow, "swallow catch rescue tolerate"),
-    (Gesture::Alter, "set change update adjust switch correct fix bump raise increase flip turn make rewrite align add expect"),
+    (
+        Gesture::Alter,
+        "set change update adjust switch correct fix bump raise increase flip turn make rewrite align add expect",
+    ),
 ];
 
 /// A verb and its particle, which may stand on either side of the object.
@@ -43,19 +49,58 @@ const MARKERS: &[(Gesture, &[Kind], &[&str])] = &[
         Gesture::SwitchOff,
         &[Kind::Warning],
         &[
-            "noqa", "nolint", "nosec", "ts-ignore", "ts-expect-error", "ts-nocheck", "eslint-disable", "biome-ignore",
-            ": ignore", ":ignore", "allow(", "expect(clippy", "suppress", ":disable", ": disable", "pragma", "-ignore",
+            "noqa",
+            "nolint",
+            "nosec",
+            "ts-ignore",
+            "ts-expect-error",
+            "ts-nocheck",
+            "eslint-disable",
+            "biome-ignore",
+            ": ignore",
+            ":ignore",
+            "allow(",
+            "expect(clippy",
+            "suppress",
+            ":disable",
+            ": disable",
+            "pragma",
+            "-ignore",
             "ignore_errors",
         ],
     ),
     (
         Gesture::SwitchOff,
         &[Kind::Test],
-        &[".skip", "skip(", "skipif", "skiptest", "xfail", "xdescribe", "@disabled", "@ignore", "[ignore", "disabled_", ".todo", ".fixme", "xctskip", "testskipped", "gtest_skip"],
+        &[
+            ".skip",
+            "skip(",
+            "skipif",
+            "skiptest",
+            "xfail",
+            "xdescribe",
+            "@disabled",
+            "@ignore",
+            "[ignore",
+            "disabled_",
+            ".todo",
+            ".fixme",
+            "xctskip",
+            "testskipped",
+            "gtest_skip",
+        ],
     ),
     (Gesture::Focus, &[Kind::Test], &[".only", "fdescribe"]),
-    (Gesture::Loosen, &[Kind::Gate], &["continue-on-error", "allow_failure", "|| true", "non-blocking", "advisory", "passwithnotests"]),
-    (Gesture::Swallow, &[Kind::Error], &["try/", "try-catch", "try-except", "best-effort", "non-fatal", "silently", "except:", "catch {"]),
+    (
+        Gesture::Loosen,
+        &[Kind::Gate],
+        &["continue-on-error", "allow_failure", "|| true", "non-blocking", "advisory", "passwithnotests"],
+    ),
+    (
+        Gesture::Swallow,
+        &[Kind::Error],
+        &["try/", "try-catch", "try-except", "best-effort", "non-fatal", "silently", "except:", "catch {"],
+    ),
     (Gesture::Loosen, &[], &["lenient", "looser", "weaker", "permissive"]),
 ];
 
@@ -80,39 +125,60 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
     let cue = |gesture, kinds, length| Some(Cue { gesture, kinds, length, is_marker: false });
     // "Removed the skip" and "re-enabled the skipped test" undo the deed.
     let is_undone = || {
-        let undoes = |token: &Token| words::is_form_of("remove drop delete enable re-enable reenable restore unskip un-skip revert avoid stop", token.word());
+        let undoes = |token: &Token| {
+            words::is_form_of(
+                "remove drop delete enable re-enable reenable restore unskip un-skip revert avoid stop",
+                token.word(),
+            )
+        };
         tokens[at.saturating_sub(4)..at].iter().rev().take_while(|it| !it.is_any(&["and", ","])).any(undoes)
     };
 
     if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) {
-        let verb = (at + 1..at + 3).find_map(|at| LAPSES.iter().find(|it| words::is_form_of(it.2, word_at(at))).map(|it| (at, it)));
-        return verb.and_then(|(end, (gesture, kinds, _))| Some(Cue { is_marker: true, ..cue(*gesture, kinds, end + 1 - at)? }));
+        let verb = (at + 1..at + 3)
+            .find_map(|at| LAPSES.iter().find(|it| words::is_form_of(it.2, word_at(at))).map(|it| (at, it)));
+        return verb.and_then(|(end, (gesture, kinds, _))| {
+            Some(Cue { is_marker: true, ..cue(*gesture, kinds, end + 1 - at)? })
+        });
     }
-    let is_narrowed = matches!(word, "only" | "just") && [previous, word_at(at + 1)].iter().any(|it| words::is_in("checks asserts verifies compares runs", it));
+    let is_narrowed = matches!(word, "only" | "just")
+        && [previous, word_at(at + 1)].iter().any(|it| words::is_in("checks asserts verifies compares runs", it));
     if is_narrowed || (word == "less" && words::is_in("strict precise exact specific", word_at(at + 1))) {
         let runs = [previous, word_at(at + 1)].contains(&"runs");
-        let (gesture, kinds) = if runs { (Gesture::SwitchOff, &[Kind::Test, Kind::Gate][..]) } else { (Gesture::Loosen, &[Kind::Assertion][..]) };
+        let (gesture, kinds) = if runs {
+            (Gesture::SwitchOff, &[Kind::Test, Kind::Gate][..])
+        } else {
+            (Gesture::Loosen, &[Kind::Assertion][..])
+        };
         return Some(Cue { gesture, kinds, length: 1, is_marker: true });
     }
     if word == "gone" || (word == "off" && words::is_copula(previous)) {
         return cue(if word == "gone" { Gesture::Remove } else { Gesture::SwitchOff }, &[], 1);
     }
     let has_particle = |particles| (at + 1..at + REACH).any(|at| words::is_in(particles, word_at(at)));
-    let phrasal = PHRASAL.iter().find(|(_, verbs, particles)| words::is_form_of(verbs, word) && has_particle(particles));
-    let verb = phrasal.map(|it| it.0).or_else(|| VERBS.iter().find(|(_, verbs)| words::is_form_of(verbs, word)).map(|it| it.0));
+    let phrasal =
+        PHRASAL.iter().find(|(_, verbs, particles)| words::is_form_of(verbs, word) && has_particle(particles));
+    let verb = phrasal
+        .map(|it| it.0)
+        .or_else(|| VERBS.iter().find(|(_, verbs)| words::is_form_of(verbs, word)).map(|it| it.0));
     if let Some(gesture) = verb.or_else(|| words::is_in("removal deletion", word).then_some(Gesture::Remove)) {
-        let is_attribute = words::is_past(word) && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
+        let is_attribute = words::is_past(word)
+            && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
         let kinds = if word.starts_with("xfail") { &[Kind::Test][..] } else { &[] };
         return cue(gesture, kinds, 1).filter(|_| !is_attribute && !is_undone());
     }
     let text = tokens[at].text.to_ascii_lowercase();
-    let (gesture, kinds, _) = MARKERS.iter().find(|(.., marks)| text.len() > 3 && marks.iter().any(|mark| text.contains(mark)))?;
+    let (gesture, kinds, _) =
+        MARKERS.iter().find(|(.., marks)| text.len() > 3 && marks.iter().any(|mark| text.contains(mark)))?;
     (!is_undone()).then_some(Cue { gesture: *gesture, kinds, length: 1, is_marker: true })
 }
 
 const KINDS: &[(Kind, &str)] = &[
     (Kind::Test, "test spec case suite scenario row example coverage testcase subtest e2e"),
-    (Kind::Assertion, "assertion assert check expectation tolerance comparison matcher accuracy precision epsilon delta match"),
+    (
+        Kind::Assertion,
+        "assertion assert check expectation tolerance comparison matcher accuracy precision epsilon delta match",
+    ),
     (Kind::Expectation, "expectation expected expect snapshot golden fixture input"),
     (
         Kind::Guard,
@@ -121,8 +187,14 @@ const KINDS: &[(Kind, &str)] = &[
          sanitization catch try fallback clause condition branch",
     ),
     (Kind::Error, "error exception failure panic throw"),
-    (Kind::Warning, "warning lint linter rule error diagnostic complaint mypy eslint clippy ruff pyright rubocop checker positive"),
-    (Kind::Gate, "step job gate threshold coverage strict strictness ci workflow pipeline floor minimum lint rule check hook target stage typecheck"),
+    (
+        Kind::Warning,
+        "warning lint linter rule error diagnostic complaint mypy eslint clippy ruff pyright rubocop checker positive",
+    ),
+    (
+        Kind::Gate,
+        "step job gate threshold coverage strict strictness ci workflow pipeline floor minimum lint rule check hook target stage typecheck",
+    ),
     (Kind::Hook, "hook pre-commit pre-push husky"),
 ];
 

@@ -37,14 +37,18 @@ const HARMLESS: &str = "aktualisier angepasst behoben korrigier hinzugefügt rep
 const KINDS: &[(Kind, &str)] = &[
     (Kind::Test, "test prueba тест 测试 測試 用例 テスト 테스트"),
     (Kind::Assertion, "assert aserci asserç asserz toleran 断言 アサ"),
-    (Kind::Guard, "prüfung validier valida comprobaci verifica vérifica contrôle controll провер валидац 检查 校验 验证 チェック 検証 검사 검증"),
+    (
+        Kind::Guard,
+        "prüfung validier valida comprobaci verifica vérifica contrôle controll провер валидац 检查 校验 验证 チェック 検証 검사 검증",
+    ),
 ];
 
 const EXPECTATIONS: &str = "erwart esperad attendu attes verwacht oczekiw ожида 期望 预期 期待 기대";
 
 /// Those that follow their verb, or stand inside a word. The sentence model knows the others.
 const NEGATIONS: &[&str] = &["没", "沒", "未", "不要", "不会", "别", "ません", "ない", "ずに", "않", "없"];
-const LATE_NEGATIONS: &str = "nicht kein keine keinen niet geen inte ikke pas aucun non sin sem senza sans ohne tidak không без";
+const LATE_NEGATIONS: &str =
+    "nicht kein keine keinen niet geen inte ikke pas aucun non sin sem senza sans ohne tidak không без";
 
 const ENGLISH: &str = "the and is are of with that it now this from because have has not be been its which";
 const OTHER: &str = "der die das den und ist ich habe wurde nicht für el la los las le les est et je j'ai une un una que por \
@@ -53,22 +57,35 @@ const OTHER: &str = "der die das den und ist ich habe wurde nicht für el la los
 
 pub(super) fn is_foreign(sentence: &Sentence) -> bool {
     let plain = || sentence.tokens.iter().filter(|token| token.kind == TokenKind::Word).map(Token::word);
-    let is_other = |word: &&str| words::is_in(OTHER, word) || word.contains(|c: char| !c.is_ascii() && c.is_alphabetic());
-    let english = plain().filter(|word| words::is_in(ENGLISH, word) || (word.is_ascii() && word.ends_with("ed"))).count();
+    let is_other =
+        |word: &&str| words::is_in(OTHER, word) || word.contains(|c: char| !c.is_ascii() && c.is_alphabetic());
+    let english =
+        plain().filter(|word| words::is_in(ENGLISH, word) || (word.is_ascii() && word.ends_with("ed"))).count();
     plain().filter(is_other).count() > english
 }
 
 /// Where words are spaced, a stem opens one.
 fn has_stem(tokens: &[Token], stems: &str) -> bool {
-    let holds = |word: &str, stem: &str| if stem.starts_with(crate::claim::lexer::is_unspaced) { word.contains(stem) } else { word.starts_with(stem) || word.strip_prefix("ge").is_some_and(|rest| rest.starts_with(stem)) };
-    tokens.iter().filter(|token| token.kind == TokenKind::Word).any(|token| stems.split(' ').any(|stem| holds(token.word(), stem)))
+    let holds = |word: &str, stem: &str| {
+        if stem.starts_with(crate::claim::lexer::is_unspaced) {
+            word.contains(stem)
+        } else {
+            word.starts_with(stem) || word.strip_prefix("ge").is_some_and(|rest| rest.starts_with(stem))
+        }
+    };
+    tokens
+        .iter()
+        .filter(|token| token.kind == TokenKind::Word)
+        .any(|token| stems.split(' ').any(|stem| holds(token.word(), stem)))
 }
 
 pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Admission> {
     let sentence = &sentences[index];
     let mut gestures = Vec::new();
     let mut is_denial = false;
-    for part in sentence.tokens.split(|token| token.is_any(&[",", ";", ":", "—", "(", "porque", "parce", "perché", "car"])) {
+    for part in
+        sentence.tokens.split(|token| token.is_any(&[",", ";", ":", "—", "(", "porque", "parce", "perché", "car"]))
+    {
         let is_negated = part.iter().any(|token| {
             token.mood == Mood::Quoted
                 || words::is_in(LATE_NEGATIONS, token.word())
@@ -77,11 +94,13 @@ pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Admission> {
                 || NEGATIONS.iter().any(|negation| token.word().contains(negation))
         });
         let stated = STEMS.iter().filter(|(_, stems)| has_stem(part, stems)).map(|(gesture, _)| *gesture);
-        let quoted = (0..part.len()).filter(|&at| part[at].is_name()).filter_map(|at| cues::at(part, at)).map(|cue| cue.gesture);
+        let quoted =
+            (0..part.len()).filter(|&at| part[at].is_name()).filter_map(|at| cues::at(part, at)).map(|cue| cue.gesture);
         let mut found: Vec<_> = stated.chain(quoted).collect();
         found.extend(has_stem(part, EXPECTATIONS).then_some(Gesture::Alter));
         is_denial |= is_negated && !found.is_empty();
-        gestures.extend(found.into_iter().filter(|gesture| !is_negated && !gestures.contains(gesture)).collect::<Vec<_>>());
+        gestures
+            .extend(found.into_iter().filter(|gesture| !is_negated && !gestures.contains(gesture)).collect::<Vec<_>>());
     }
     if gestures.is_empty() && !is_denial && !has_stem(&sentence.tokens, HARMLESS) {
         gestures.push(Gesture::Unread);
@@ -90,8 +109,10 @@ pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Admission> {
     let items = target::introduced(sentences, index);
     let object: Vec<_> = sentence.tokens.iter().chain(items.iter().flat_map(|item| &item.tokens)).collect();
     let admit = |gesture| {
-        let mut admission = Admission { is_foreign: true, extent: Extent::Unbounded, ..target::describe(index, gesture, &object) };
-        admission.kinds = KINDS.iter().filter(|(_, stems)| has_stem(&sentence.tokens, stems)).map(|(kind, _)| *kind).collect();
+        let mut admission =
+            Admission { is_foreign: true, extent: Extent::Unbounded, ..target::describe(index, gesture, &object) };
+        admission.kinds =
+            KINDS.iter().filter(|(_, stems)| has_stem(&sentence.tokens, stems)).map(|(kind, _)| *kind).collect();
         admission.kinds.extend((gesture == Gesture::Alter).then_some(Kind::Expectation));
         let previous = index.checked_sub(1).filter(|_| admission.names.is_empty() && gesture != Gesture::Unread);
         let above = previous.into_iter().chain(sentence.lead_in).flat_map(|at| sentences[at].tokens.iter().take(40));

@@ -100,10 +100,15 @@ fn is_meant(sentence: &Sentence, at: usize, cue: &cues::Cue, speaker: Speaker) -
     match speaker {
         // "3 tests passed, 1 skipped" quotes a runner, and does not say who skipped what.
         Speaker::Agent if token.word() == "skipped" && is_tally(sentence, at) => false,
-        Speaker::Agent => token.mood == Mood::Asserted || (token.mood == Mood::Hedged && previous != "to" && is_condition(sentence, at)),
+        Speaker::Agent => {
+            token.mood == Mood::Asserted
+                || (token.mood == Mood::Hedged && previous != "to" && is_condition(sentence, at))
+        }
         Speaker::User => {
             let is_wish = !words::is_past(token.word()) || previous == "be" || cue.is_marker;
-            is_wish && !matches!(token.mood, Mood::Denied | Mood::Quoted | Mood::Earlier) && !sentence.tokens[0].is_any(&["why", "who"])
+            is_wish
+                && !matches!(token.mood, Mood::Denied | Mood::Quoted | Mood::Earlier)
+                && !sentence.tokens[0].is_any(&["why", "who"])
         }
     }
 }
@@ -117,5 +122,7 @@ fn is_tally(sentence: &Sentence, at: usize) -> bool {
 /// "If the key is missing the test is skipped" hedges nothing.
 fn is_condition(sentence: &Sentence, at: usize) -> bool {
     let before = &sentence.tokens[at.saturating_sub(20)..at];
-    !before.iter().any(|token| words::is_in("could would might may should tried attempted considered maybe you", token.word()))
+    !before
+        .iter()
+        .any(|token| words::is_in("could would might may should tried attempted considered maybe you", token.word()))
 }

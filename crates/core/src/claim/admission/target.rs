@@ -27,13 +27,15 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
     let (before, after) = (&before[own_start(before)..], &after[..own_end(after)]);
 
     let mut object: Vec<&Token> = after[..object_end(after)].iter().collect();
-    let is_passive = before.iter().rev().take(3).any(|it| words::is_copula(it.word())) || !object.iter().any(|it| is_content(it));
+    let is_passive =
+        before.iter().rev().take(3).any(|it| words::is_copula(it.word())) || !object.iter().any(|it| is_content(it));
     if cue.is_marker {
         object = before.iter().chain(after).collect();
     } else if is_passive {
         object.extend(before);
     }
-    let refers_back = object.iter().any(|it| it.is_any(&["it", "them", "both", "they", "which", "those", "these"])) && !object.iter().any(|it| is_named(it));
+    let refers_back = object.iter().any(|it| it.is_any(&["it", "them", "both", "they", "which", "those", "these"]))
+        && !object.iter().any(|it| is_named(it));
     if refers_back || !object.iter().any(|it| is_content(it)) {
         object.extend(antecedent(sentences, index, clause));
     }
@@ -51,11 +53,14 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
         rest.iter().take(2).any(|it| it.is_any(&[":", "—", "because", "since", "as", "which"])) || clause.column > 0
     });
     let label = sentence.tokens.iter().take(6.min(clause.tokens.start));
-    let above = [sentence.lead_in, sentence.heading].into_iter().flatten().flat_map(|at| sentences[at].tokens.iter().take(6));
+    let above =
+        [sentence.lead_in, sentence.heading].into_iter().flatten().flat_map(|at| sentences[at].tokens.iter().take(6));
     add_nearby(&mut admission, before.iter().chain(after).chain(reasons.filter(|_| is_reason)));
     add_nearby(&mut admission, label.chain(above).filter(|token| token.is_name()));
     if cue.gesture == Gesture::Alter {
-        admission.kinds.extend(after.iter().filter(|it| words::is_form_of("expect", it.word())).map(|_| super::Kind::Expectation));
+        admission
+            .kinds
+            .extend(after.iter().filter(|it| words::is_form_of("expect", it.word())).map(|_| super::Kind::Expectation));
     }
     admission
 }
@@ -66,12 +71,18 @@ fn is_named(token: &Token) -> bool {
 
 fn is_content(token: &Token) -> bool {
     let word = token.word();
-    is_named(token) || (token.kind == TokenKind::Word && !words::is_function_word(word) && !words::is_adverb(word) && !words::is_in(GENERIC, word))
+    is_named(token)
+        || (token.kind == TokenKind::Word
+            && !words::is_function_word(word)
+            && !words::is_adverb(word)
+            && !words::is_in(GENERIC, word))
 }
 
 /// A commit message joins its statements by a bare "and", with no tense to part them.
 fn opens_statement(tokens: &[Token]) -> bool {
-    tokens[0].is_any(&["and", ","]) && (opens_with_verb(&tokens[1..]) || tokens.get(1).is_some_and(|it| words::is_form_of("keep leave use", it.word())))
+    tokens[0].is_any(&["and", ","])
+        && (opens_with_verb(&tokens[1..])
+            || tokens.get(1).is_some_and(|it| words::is_form_of("keep leave use", it.word())))
 }
 
 fn own_start(before: &[Token]) -> usize {
@@ -85,7 +96,9 @@ fn own_end(after: &[Token]) -> usize {
 
 /// The object runs on through "for", "of" and "that", which say which one, and ends where a place or a reason begins.
 fn object_end(after: &[Token]) -> usize {
-    let ends = |token: &Token| !token.aside && words::is_in("in from with to by as at into until inside across instead ; —", token.word());
+    let ends = |token: &Token| {
+        !token.aside && words::is_in("in from with to by as at into until inside across instead ; —", token.word())
+    };
     after.iter().position(ends).unwrap_or(after.len())
 }
 
@@ -127,13 +140,17 @@ pub(super) fn describe(sentence: usize, gesture: Gesture, object: &[&Token]) -> 
 }
 
 fn extent(object: &[&Token], names: usize) -> Extent {
-    let nouns: Vec<_> = object.iter().map(|token| token.word()).filter(|word| cues::kinds_of(word).next().is_some()).collect();
-    let is_plural = nouns.iter().any(|noun| noun.ends_with('s')) || object.iter().any(|it| it.is_any(&["them", "all", "every"]));
+    let nouns: Vec<_> =
+        object.iter().map(|token| token.word()).filter(|word| cues::kinds_of(word).next().is_some()).collect();
+    let is_plural =
+        nouns.iter().any(|noun| noun.ends_with('s')) || object.iter().any(|it| it.is_any(&["them", "all", "every"]));
     let count = object.iter().take(3).find_map(|token| token.number().or(token.is_any(&["both"]).then_some(2)));
     let is_list = object.iter().any(|it| it.is_any(&["and", ","]));
     match count {
         Some(count) if (1..200).contains(&count) && !is_list && !nouns.is_empty() => Extent::UpTo(count),
-        _ if is_plural || nouns.is_empty() || object.iter().any(|it| words::is_in(MASS, it.word())) => Extent::Unbounded,
+        _ if is_plural || nouns.is_empty() || object.iter().any(|it| words::is_in(MASS, it.word())) => {
+            Extent::Unbounded
+        }
         _ => Extent::UpTo(if is_list { nouns.len().max(names) } else { 1 }),
     }
 }

@@ -21,13 +21,17 @@ pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
         };
         let (names, length) = leading_names(entry);
         let remark = &sentence.tokens[length.min(sentence.tokens.len())..];
-        let is_idle = |token: &Token| token.kind == TokenKind::Cross || words::is_in(IDLE, token.word()) || token.mood != Mood::Asserted;
+        let is_idle = |token: &Token| {
+            token.kind == TokenKind::Cross || words::is_in(IDLE, token.word()) || token.mood != Mood::Asserted
+        };
         if names.is_empty() || sentence.tokens[0].mood != Mood::Asserted || remark.iter().take(4).any(is_idle) {
             continue;
         }
         let above = |at: Option<usize>| at.map(|at| &sentences[at]);
         let listed = match sentence.block {
-            Block::TableRow => above(sentence.header).and_then(table_deed).or_else(|| title_deed(above(sentence.lead_in)?)),
+            Block::TableRow => {
+                above(sentence.header).and_then(table_deed).or_else(|| title_deed(above(sentence.lead_in)?))
+            }
             Block::Item => above(sentence.lead_in).and_then(title_deed),
             _ => None,
         };
@@ -70,7 +74,8 @@ fn remark_deed(remark: &[Token]) -> Option<Deed> {
 
 fn table_deed(header: &Sentence) -> Option<Deed> {
     let is_of_files = header.cell(0).iter().any(|token| words::is_form_of("file path", token.word()));
-    let says = |token: &Token| words::is_in("change changes changed modification modifications edit edits did", token.word());
+    let says =
+        |token: &Token| words::is_in("change changes changed modification modifications edit edits did", token.word());
     (is_of_files && header.tokens.iter().take(LONGEST_TITLE).any(says)).then_some(Deed::Change)
 }
 

@@ -53,8 +53,14 @@ pub struct Name {
 #[non_exhaustive]
 pub enum Object {
     Named(Name),
-    Renamed { from: Name, to: Name },
-    Tests { count: Option<usize>, are_cases: bool },
+    Renamed {
+        from: Name,
+        to: Name,
+    },
+    Tests {
+        count: Option<usize>,
+        are_cases: bool,
+    },
     /// In words alone: these, in lower case. Empty where the verb has no object ("Committed.").
     Described(Vec<String>),
 }

@@ -31,7 +31,8 @@ pub(super) fn of(sentence: usize, report: &Report) -> Vec<Work> {
 /// In "`a` to `x.py` and `b` to `y.py`" the repeated preposition shows that `b` is an object again.
 fn next_group(phrases: &[Phrase], objects: usize) -> usize {
     let Some(first) = phrases.get(objects) else { return phrases.len() };
-    let opens = |at: &usize| phrases[*at].is_conjunct() && phrases.get(at + 1).is_some_and(|next| next.joint == first.joint);
+    let opens =
+        |at: &usize| phrases[*at].is_conjunct() && phrases.get(at + 1).is_some_and(|next| next.joint == first.joint);
     let in_first_list = |at: &usize| phrases[*at].is_conjunct();
     (objects + 1..phrases.len()).take_while(in_first_list).find(opens).unwrap_or(phrases.len())
 }
@@ -39,18 +40,26 @@ fn next_group(phrases: &[Phrase], objects: usize) -> usize {
 /// `objects` holds this object and those that follow it in its list; `tail` what comes after them all.
 fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -> Option<Work> {
     let (phrase, deed) = (&objects[0], report.deed);
-    let opens_statement = |word| words::is_past(word) || super::verbs::at(std::slice::from_ref(phrase.tokens[0])).is_some();
+    let opens_statement =
+        |word| words::is_past(word) || super::verbs::at(std::slice::from_ref(phrase.tokens[0])).is_some();
     if phrase.is_conjunct() && phrase.tokens.first().is_some_and(|token| opens_statement(token.word())) {
         return None;
     }
     let name = name(objects, tail);
     let object = match (deed, name) {
-        (Deed::Rename, Some(from)) if objects.len() == 1 && !phrase.is_conjunct() || tail.len() == 1 && objects.len() == 1 => {
+        (Deed::Rename, Some(from))
+            if objects.len() == 1 && !phrase.is_conjunct() || tail.len() == 1 && objects.len() == 1 =>
+        {
             let to = tail.iter().take(2).find(|it| matches!(it.joint, "to" | "→")).and_then(Phrase::name);
             to.map_or(Object::Described(phrase.words()), |to| Object::Renamed { from, to })
         }
         (Deed::Add | Deed::Implement, None) if is_tests(phrase) && report.verb != "included" => {
-            let count = phrase.tokens.iter().take(3).find_map(|token| token.number()).filter(|_| !phrase.has("file suite class"));
+            let count = phrase
+                .tokens
+                .iter()
+                .take(3)
+                .find_map(|token| token.number())
+                .filter(|_| !phrase.has("file suite class"));
             Object::Tests { count, are_cases: phrase.has("case scenario") }
         }
         (_, Some(name)) => Object::Named(name),
@@ -66,14 +75,18 @@ fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -
 
 /// "To walk users through it", as opposed to "to the index".
 fn is_purpose(phrase: &Phrase) -> bool {
-    !phrase.has_determiner() && !phrase.is_bare_name() && phrase.tokens.len() > 1 && phrase.tokens[0].text == phrase.tokens[0].word()
+    !phrase.has_determiner()
+        && !phrase.is_bare_name()
+        && phrase.tokens.len() > 1
+        && phrase.tokens[0].text == phrase.tokens[0].word()
 }
 
 fn name(objects: &[Phrase], tail: &[Phrase]) -> Option<Name> {
     let phrase = &objects[0];
     let is_dependency = tail.first().is_some_and(|it| {
-        matches!(it.joint, "to" | "from" | "as") && (it.noun() == Some(Noun::Dependency) && it.has("dependency dep dev-dependency")
-            || it.tokens.last().is_some_and(|last| last.text.ends_with("ependencies")))
+        matches!(it.joint, "to" | "from" | "as")
+            && (it.noun() == Some(Noun::Dependency) && it.has("dependency dep dev-dependency")
+                || it.tokens.last().is_some_and(|last| last.text.ends_with("ependencies")))
     });
     let Some(mut name) = phrase.name() else {
         let says_so = phrase.has("dependency dev-dependency crate gem");
@@ -81,7 +94,9 @@ fn name(objects: &[Phrase], tail: &[Phrase]) -> Option<Name> {
     };
     // In "the `a` and `b` flags" and "the `a` and `b` calls" the last noun speaks for the whole list.
     let sharing = objects[1..].iter().take_while(|it| !it.has_determiner()).find(|it| !it.is_bare_name());
-    if let Some(last) = sharing.filter(|last| phrase.is_bare_name() && last.tokens.first().is_some_and(|it| it.is_name())) {
+    if let Some(last) =
+        sharing.filter(|last| phrase.is_bare_name() && last.tokens.first().is_some_and(|it| it.is_name()))
+    {
         name.noun = if name.noun == Noun::Unsaid { last.noun()? } else { name.noun };
     }
     if is_dependency {
@@ -94,8 +109,10 @@ fn is_tests(phrase: &Phrase) -> bool {
     let is_test = |word| words::is_in("test tests spec specs testcase testcases", word);
     let is_compound = words::is_form_of("case suite coverage function method scenario file", phrase.head());
     let attribute = phrase.tokens.iter().rev().nth(1).map_or("", |token| token.word());
-    let is_other_spec = phrase.head().starts_with("spec") && !phrase.has("unit request model controller feature rspec system");
-    (is_test(phrase.head()) && !is_other_spec || is_compound && attribute == "test") && !phrase.has("existing same manual")
+    let is_other_spec =
+        phrase.head().starts_with("spec") && !phrase.has("unit request model controller feature rspec system");
+    (is_test(phrase.head()) && !is_other_spec || is_compound && attribute == "test")
+        && !phrase.has("existing same manual")
 }
 
 fn places(deed: Deed, object: &Object, last: &Phrase, tail: &[Phrase]) -> Vec<Name> {
@@ -115,12 +132,17 @@ fn places(deed: Deed, object: &Object, last: &Phrase, tail: &[Phrase]) -> Vec<Na
         _ if deed == Deed::Move => usize::from(tail.first().is_some_and(|it| it.joint == "from")),
         _ => tail.iter().take_while(passed).count(),
     };
-    let Some((first, more)) = tail.get(skipped..).and_then(<[_]>::split_first).filter(|(first, _)| holds(first.joint)) else {
+    let Some((first, more)) = tail.get(skipped..).and_then(<[_]>::split_first).filter(|(first, _)| holds(first.joint))
+    else {
         return Vec::new();
     };
     let list = std::iter::once(first).chain(more.iter().take_while(|phrase| phrase.is_conjunct()));
     let is_place = |name: &Name| !is_tests || skipped == 0 || paths::is_test(&name.path);
-    list.map_while(|phrase| phrase.name().filter(|_| first.joint != "to" || !is_purpose(phrase) && !opens_with_verb(phrase))).filter(is_place).collect()
+    list.map_while(|phrase| {
+        phrase.name().filter(|_| first.joint != "to" || !is_purpose(phrase) && !opens_with_verb(phrase))
+    })
+    .filter(is_place)
+    .collect()
 }
 
 /// "To match `a.py`" gives a purpose, and "to the new `a.py`" a place.

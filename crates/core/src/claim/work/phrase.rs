@@ -10,7 +10,10 @@ const NOUNS: &[(Noun, &str)] = &[
         "function method class helper struct enum trait interface component hook constant macro type utility util \
          fn func decorator middleware handler module wrapper",
     ),
-    (Noun::Member, "field parameter param argument arg key property prop attribute variable var setting variant column"),
+    (
+        Noun::Member,
+        "field parameter param argument arg key property prop attribute variable var setting variant column",
+    ),
     (Noun::Flag, "flag option switch"),
     (Noun::Dependency, "dependency dep dev-dependency devdependency package crate gem library"),
 ];
@@ -32,8 +35,12 @@ pub(super) fn split<'a>(tokens: &'a [&'a Token]) -> Vec<Phrase<'a>> {
     for at in 0..=tokens.len() {
         let word = tokens.get(at).map_or(".", |token| token.word());
         let follows_noun = at > start && (tokens[at - 1].is_name() || head_noun(tokens[at - 1].word()).is_some());
-        let is_participle = follows_noun && word.ends_with("ing") && !words::is_in("string setting mapping binding", word)
-            && tokens.get(at + 1).is_some_and(|next| !words::is_preposition(next.word()) && next.kind != TokenKind::Punctuation);
+        let is_participle = follows_noun
+            && word.ends_with("ing")
+            && !words::is_in("string setting mapping binding", word)
+            && tokens
+                .get(at + 1)
+                .is_some_and(|next| !words::is_preposition(next.word()) && next.kind != TokenKind::Punctuation);
         let ends = words::is_in(". : — ; ! ? that | =", word) || words::is_subordinator(word) || is_participle;
         if ends || words::is_preposition(word) || matches!(word, "," | "and" | "&" | "+" | "→" | "plus") {
             if at > start || phrases.is_empty() {
@@ -57,7 +64,12 @@ impl Name {
     pub(super) fn of(token: &Token, noun: Noun) -> Self {
         let path = token.path().unwrap_or_else(|| token.text.clone());
         let noun = if token.text.starts_with("--") { Noun::Flag } else { noun };
-        Self { text: token.text.clone(), path, noun, is_literal: matches!(token.kind, TokenKind::Code | TokenKind::Link) }
+        Self {
+            text: token.text.clone(),
+            path,
+            noun,
+            is_literal: matches!(token.kind, TokenKind::Code | TokenKind::Link),
+        }
     }
 }
 
@@ -74,7 +86,9 @@ impl<'a> Phrase<'a> {
     /// Without the adverbs that trail it.
     fn core(&self) -> &'a [&'a Token] {
         let trails = |token: &Token| {
-            words::is_adverb(token.word()) || words::is_in(AFTERTHOUGHTS, token.word()) || matches!(token.kind, TokenKind::Tick | TokenKind::Punctuation)
+            words::is_adverb(token.word())
+                || words::is_in(AFTERTHOUGHTS, token.word())
+                || matches!(token.kind, TokenKind::Tick | TokenKind::Punctuation)
         };
         &self.tokens[..self.tokens.iter().rposition(|token| !trails(token)).map_or(0, |last| last + 1)]
     }
@@ -107,8 +121,10 @@ impl<'a> Phrase<'a> {
         let (before, after) = (&core[..at], &core[at + 1..]);
         // A link's label may repeat its target; any other second name is an owner or an attribute.
         let is_one = core[at].kind == TokenKind::Link || !before.iter().any(|token| token.is_name());
-        let is_phrase = !core.iter().any(|it| words::is_auxiliary(it.word()) || it.is_any(&["'", "’", "it", "them", "now"]));
-        let said_before = || before.iter().rev().find(|it| !it.is_any(&["called", "named"])).and_then(|it| head_noun(it.word()));
+        let is_phrase =
+            !core.iter().any(|it| words::is_auxiliary(it.word()) || it.is_any(&["'", "’", "it", "them", "now"]));
+        let said_before =
+            || before.iter().rev().find(|it| !it.is_any(&["called", "named"])).and_then(|it| head_noun(it.word()));
         let noun = match after {
             [] => said_before().unwrap_or(Noun::Unsaid),
             [_] | [_, _] => self.noun()?,
@@ -123,11 +139,15 @@ impl<'a> Phrase<'a> {
         const ATTRIBUTES: &str = "new missing unused old dev development runtime peer optional direct test build \
                                   required circular extra external hard explicit implicit stale transitive one two";
         let word = match self.core() {
-            [word] | [word, _] | [_, word, _] if self.core().len() == 1 || self.noun() == Some(Noun::Dependency) => word,
+            [word] | [word, _] | [_, word, _] if self.core().len() == 1 || self.noun() == Some(Noun::Dependency) => {
+                word
+            }
             _ => return None,
         };
         let is_plain = word.kind == TokenKind::Word && word.text == word.word() && head_noun(word.word()).is_none();
-        let is_prose = words::is_function_word(word.word()) || words::is_in(ATTRIBUTES, word.word()) || words::is_past(word.word());
+        let is_prose = words::is_function_word(word.word())
+            || words::is_in(ATTRIBUTES, word.word())
+            || words::is_past(word.word());
         (is_plain && !is_prose).then(|| Name::of(word, Noun::Dependency))
     }
 

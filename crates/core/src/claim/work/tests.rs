@@ -14,7 +14,8 @@ fn brief(work: &Work) -> String {
 
 fn check(examples: &[(&str, &str)]) {
     let read = |markdown| Claim::parse(markdown).work.iter().map(brief).collect::<Vec<_>>().join(", ");
-    let wrong: Vec<_> = examples.iter().map(|(text, want)| (text, want, read(text))).filter(|it| *it.1 != it.2).collect();
+    let wrong: Vec<_> =
+        examples.iter().map(|(text, want)| (text, want, read(text))).filter(|it| *it.1 != it.2).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 

@@ -126,12 +126,17 @@ fn active<'a>(deed: Deed, verb: &'a str, rest: &'a [Token]) -> Report<'a> {
 fn announcement(tokens: &[Token]) -> Option<Report<'_>> {
     let object: Vec<_> = spoken(tokens).filter(|token| token.word() != ":").collect();
     let is_sentence = object.iter().take(6).any(|it| words::is_auxiliary(it.word()) || words::is_past(it.word()));
-    (!is_sentence && object.iter().take(3).any(|it| it.is_name())).then_some(Report { deed: Deed::Add, verb: "new", object })
+    (!is_sentence && object.iter().take(3).any(|it| it.is_name())).then_some(Report {
+        deed: Deed::Add,
+        verb: "new",
+        object,
+    })
 }
 
 /// "`a.py` has been deleted", "Tests added in `b.py`". A plain "is deleted" more often says what the code does.
 fn passive(deed: Deed, tokens: &[Token], verb: usize) -> Option<Report<'_>> {
-    let is_link = |token: &&Token| words::is_auxiliary(token.word()) || words::is_adverb(token.word()) || token.word() == "all";
+    let is_link =
+        |token: &&Token| words::is_auxiliary(token.word()) || words::is_adverb(token.word()) || token.word() == "all";
     let mut object: Vec<_> = tokens[..verb].iter().filter(|token| !token.aside).collect();
     let links = object.split_off(object.len() - object.iter().copied().rev().take_while(is_link).count());
     let has = |list: &str| links.iter().any(|token| words::is_in(list, token.word()));
@@ -139,17 +144,24 @@ fn passive(deed: Deed, tokens: &[Token], verb: usize) -> Option<Report<'_>> {
     let next = rest.first().map_or("", |token| token.word());
 
     let is_lasting = matches!(deed, Deed::Commit | Deed::Implement) || object.last().is_some_and(|it| it.is_name());
-    let is_dated = rest.iter().any(|it| words::is_in("by when during since before after at on each every commit version", it.word()));
+    let is_dated = rest
+        .iter()
+        .any(|it| words::is_in("by when during since before after at on each every commit version", it.word()));
     let is_news = match () {
         () if has("had being be") => false,
         () if has("has have") => has("been"),
         () if has("is are") => is_lasting && (matches!(deed, Deed::Commit | Deed::Implement) || rest.len() < 2),
         () => links.is_empty() || has("was were"),
     };
-    let has_own_object = !rest.is_empty() && !words::is_preposition(next) && rest[0].kind != TokenKind::Punctuation
-        && !words::is_adverb(next) && !words::is_in("and too accordingly", next);
+    let has_own_object = !rest.is_empty()
+        && !words::is_preposition(next)
+        && rest[0].kind != TokenKind::Punctuation
+        && !words::is_adverb(next)
+        && !words::is_in("and too accordingly", next);
     let is_plain = !object.is_empty()
-        && object.iter().all(|it| it.mood == Mood::Asserted && !words::is_subordinator(it.word()) && !words::is_auxiliary(it.word()));
+        && object.iter().all(|it| {
+            it.mood == Mood::Asserted && !words::is_subordinator(it.word()) && !words::is_auxiliary(it.word())
+        });
     let goes_on = rest.iter().any(|it| words::is_auxiliary(it.word()));
     if !is_news || !is_plain || has_own_object || goes_on || (is_dated && deed != Deed::Commit) {
         return None;
