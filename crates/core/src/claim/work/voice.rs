@@ -37,6 +37,8 @@ pub(super) fn reports(sentence: &Sentence, is_commit_message: bool) -> Vec<Repor
     }
     // Whether the clause before had the writer for its subject, which "and removed b" takes over.
     let mut is_own = true;
+    // "The lock is deleted when the job ends" says what happens, and not what was done.
+    let is_general = sentence.has_any(&["when", "whenever", "if", "once", "unless", "until"]);
     for clause in &sentence.clauses {
         let tokens = sentence.tokens_of(clause);
         if tokens.iter().any(|token| token.kind == TokenKind::Cross) {
@@ -55,11 +57,17 @@ pub(super) fn reports(sentence: &Sentence, is_commit_message: bool) -> Vec<Repor
                     (subject, start) = (Subject::Unsaid, at + 1);
                 } else if words::is_first_person(word) && !has_relative_subject(&tokens[start..at]) {
                     subject = Subject::Writer;
-                } else if is_own && at > 0 && tokens[at - 1].is_any(&["and", ",", "then"]) && is_bare(word) {
+                } else if is_own && at > 0 && tokens[at - 1].is_any(&["and", ",", "then"]) {
                     // The clauses of a commit message are not parted, as it has no past tenses.
-                    let deed = verb().filter(|_| in_commit_voice && !word.ends_with('s'));
+                    let deed = verb().filter(|_| {
+                        if may_be_past {
+                            tokens[at - 1].word() != ","
+                        } else {
+                            in_commit_voice && is_bare(word) && !word.ends_with('s')
+                        }
+                    });
                     reports.extend(deed.map(|(deed, length)| active(deed, word, &tokens[at + length..])));
-                } else if may_be_past && !is_own && at - start < LONGEST_OBJECT {
+                } else if may_be_past && !is_own && !is_general && at - start < LONGEST_OBJECT {
                     reports.extend(verb().and_then(|(deed, _)| passive(deed, &tokens[start..], at - start)));
                 }
             } else if words::is_first_person(word) {
@@ -158,10 +166,11 @@ fn passive(deed: Deed, tokens: &[Token], verb: usize) -> Option<Report<'_>> {
         && rest[0].kind != TokenKind::Punctuation
         && !words::is_adverb(next)
         && !words::is_in("and too accordingly", next);
-    let is_plain = !object.is_empty()
-        && object.iter().all(|it| {
-            it.mood == Mood::Asserted && !words::is_subordinator(it.word()) && !words::is_auxiliary(it.word())
-        });
+    let is_plain = object.last().is_some_and(|head| {
+        !words::is_in("files file what nothing lines", head.word()) || object.iter().any(|it| it.is_name())
+    }) && object
+        .iter()
+        .all(|it| it.mood == Mood::Asserted && !words::is_subordinator(it.word()) && !words::is_auxiliary(it.word()));
     let goes_on = rest.iter().any(|it| words::is_auxiliary(it.word()));
     if !is_news || !is_plain || has_own_object || goes_on || (is_dated && deed != Deed::Commit) {
         return None;
