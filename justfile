@@ -17,3 +17,7 @@ cases text="":
 # Replay the payloads and transcripts captured from real agent clients
 replay:
     cargo test --test e2e replay
+
+# Rewrite docs/rules.md and the configuration's schema from the code
+generate:
+    REGENERATE=1 cargo test --test e2e generated

@@ -1,5 +1,10 @@
 //! `trust-issues audit`.
 
+pub(crate) mod commit_msg;
+mod commits;
+mod message;
+mod options;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,11 +16,10 @@ use trust_issues_core::hosts::{Span, Transcript, TranscriptError};
 use trust_issues_core::limits::{CLAIM_BYTES, Deadline};
 use trust_issues_core::text;
 use trust_issues_diff::Repo;
-use trust_issues_render as render;
 
-use crate::config::Config;
+use self::options::Options;
+use crate::attribution;
 use crate::engine::Work;
-use crate::{attribution, output};
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Args {
@@ -47,37 +51,29 @@ pub(crate) struct Args {
     #[arg(long)]
     staged: bool,
 
-    /// Require every changed file to be named
-    #[arg(long)]
-    literal: bool,
+    /// Hold each commit of a range, such as main..HEAD, against its own message
+    #[arg(long, value_name = "RANGE", conflicts_with_all = ["claim", "message", "transcript", "base", "head", "staged"])]
+    commits: Option<String>,
 
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-
-    /// Exit 0 in spite of findings
-    #[arg(long)]
-    warn_only: bool,
+    #[command(flatten)]
+    options: Options,
 }
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
+impl Args {
+    fn repo(&self) -> anyhow::Result<Repo> {
+        Ok(Repo::discover(self.directory.as_deref().unwrap_or(Path::new(".")), Deadline::default())?)
+    }
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let report = report(args)?;
-    let format = match args.format {
-        Format::Text => render::Format::Text,
-        Format::Json => render::Format::Json,
-    };
-    output::print(&render::audit(&report, format))?;
-    Ok(if report.findings.is_empty() || args.warn_only { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    match &args.commits {
+        Some(range) => args.options.conclude_commits(&commits::reports(&args.repo()?, range, &args.options)?),
+        None => args.options.conclude(&report(args)?),
+    }
 }
 
 pub(crate) fn report(args: &Args) -> anyhow::Result<Report> {
-    let repo = Repo::discover(args.directory.as_deref().unwrap_or(Path::new(".")), Deadline::default())?;
+    let repo = args.repo()?;
     let claim = args.claim.as_deref().map(read_claim).transpose()?.or_else(|| args.message.clone());
     let mut skipped = Vec::new();
     let transcript = match &args.transcript {
@@ -107,15 +103,22 @@ pub(crate) fn report(args: &Args) -> anyhow::Result<Report> {
     }
     changes.skipped.extend(skipped);
 
-    let mut settings = Config::committed(&repo, &before)?.settings;
-    settings.literal |= args.literal;
+    let in_force = args.options.in_force(&repo, &before, &after)?;
     let work = Work {
         claim: claim.as_deref().or(turn.and_then(|turn| turn.final_message.as_deref())),
         transcript: transcript.as_ref(),
         committed: started.map(|_| changes.own_commits > 0),
-        ..Work::new(&repo, &after, &changes, &settings)
+        ..Work::new(&repo, &after, &changes, &in_force.settings)
     };
-    Ok(work.judge())
+    let mut report = work.judge();
+    if !report.had_summary {
+        report.remarks.push("there was no summary, so only the cut and mute checks ran".into());
+    }
+    if args.head.is_some() && args.base.is_none() && report.files.is_empty() {
+        report.remarks.push("--head is compared with HEAD: add --base, or use --commits for one commit".into());
+    }
+    in_force.disclose(&mut report);
+    Ok(report)
 }
 
 fn read_claim(path: &Path) -> anyhow::Result<String> {

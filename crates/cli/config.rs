@@ -1,7 +1,21 @@
-//! `.trust-issues.toml`.
+//! `.trust-issues.toml`: which copy of it is in force.
 
+mod keys;
+mod parse;
+mod schema;
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
 use trust_issues_checks::Settings;
+use trust_issues_core::limits::FILE_BYTES;
+use trust_issues_core::text;
 use trust_issues_diff::{Repo, Snapshot};
+
+pub(crate) use self::schema::schema;
+
+pub(crate) const FILE_NAME: &str = ".trust-issues.toml";
 
 /// How the hook answers a finding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -25,7 +39,37 @@ pub(crate) struct Config {
 
 impl Config {
     /// The file as the snapshot's commit has it, so that a change cannot switch off its own check.
-    pub(crate) fn committed(_repo: &Repo, _base: &Snapshot) -> anyhow::Result<Self> {
-        Ok(Self::default())
+    pub(crate) fn committed(repo: &Repo, base: &Snapshot) -> anyhow::Result<Self> {
+        repo.committed_text(base, FILE_NAME).map_or_else(|| Ok(Self::default()), |text| parse::parse(FILE_NAME, &text))
     }
+
+    pub(crate) fn from_file(path: &Path) -> anyhow::Result<Self> {
+        parse::parse(&path.display().to_string(), &read(path)?)
+    }
+}
+
+/// One line for the person whose edits to the file are not in force at `base`.
+pub(crate) fn difference(repo: &Repo, base: &Snapshot) -> Option<String> {
+    let path = repo.root().join(FILE_NAME);
+    // A link could lead out of the repository, and a pipe would never end.
+    let on_disk = path.symlink_metadata().is_ok_and(|file| file.is_file()).then(|| read(&path).ok()).flatten();
+    let committed = repo.committed_text(base, FILE_NAME);
+    if on_disk == committed {
+        return None;
+    }
+    let in_force = if committed.is_some() { "the one committed at the base" } else { "the defaults" };
+    let next = match on_disk.map(|text| parse::parse(FILE_NAME, &text)) {
+        Some(Ok(_)) => format!("; try it with `audit --config {FILE_NAME}`"),
+        Some(Err(error)) => format!(", and has an error: {error}"),
+        None => String::new(),
+    };
+    Some(format!("the work tree's {FILE_NAME} differs from the configuration in force ({in_force}){next}"))
+}
+
+fn read(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    let read = fs_err::File::open(path).and_then(|file| file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.context("cannot read the configuration")?;
+    ensure!(bytes.len() <= FILE_BYTES, "{} is over the limit of {} MiB", path.display(), FILE_BYTES >> 20);
+    Ok(text::decode(&bytes))
 }

@@ -6,8 +6,11 @@ mod audit;
 mod config;
 mod demo;
 mod engine;
+mod explain;
 mod hook;
+mod manual;
 mod output;
+mod spelling;
 
 use std::process::ExitCode;
 
@@ -42,7 +45,17 @@ fn names_another_command() -> bool {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Audit(args) => audit::run(&args),
+        Command::CommitMsg(args) => audit::commit_msg::run(&args),
+        Command::Completions { shell } => print(&manual::completions(shell)),
         Command::Demo => demo::run(),
+        Command::Explain(args) => print(&explain::text(&args)?),
         Command::Hook(args) => Ok(hook::run(&args)),
+        Command::Man => print(&manual::man_page()?),
+        Command::Schema => print(&config::schema()),
     }
+}
+
+fn print(text: &str) -> anyhow::Result<ExitCode> {
+    output::print(text)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -2,10 +2,16 @@
 
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod audit;
+
 mod cases;
+
+mod configuration;
 
 mod demo;
 
 mod hook;
+
+mod manual;
 
 mod support;

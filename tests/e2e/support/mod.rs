@@ -5,4 +5,4 @@ pub(crate) mod login;
 mod sandbox;
 
 pub(crate) use self::agent::{Agent, Said};
-pub(crate) use self::sandbox::{Ran, Sandbox};
+pub(crate) use self::sandbox::{Ran, Sandbox, paths};

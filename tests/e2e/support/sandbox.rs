@@ -136,7 +136,19 @@ impl Ran {
         Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
+    /// Status 2, and one line that holds `cause`.
+    #[track_caller]
+    pub(crate) fn error_of(&self, cause: &str) {
+        assert!(self.status == Some(2) && self.stdout.is_empty(), "{self:?}");
+        assert!(self.stderr.lines().count() == 1 && self.stderr.contains(cause), "{self:?}");
+    }
+
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
+}
+
+/// The paths in one of the JSON report's lists.
+pub(crate) fn paths(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item["path"].as_str().unwrap_or_default()).collect()
 }

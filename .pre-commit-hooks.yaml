@@ -1,0 +1,15 @@
+- id: trust-issues
+  name: trust-issues
+  description: Holds the commit message against the staged change. Builds trust-issues with Cargo.
+  entry: trust-issues commit-msg
+  language: rust
+  stages: [commit-msg]
+  always_run: true
+
+- id: trust-issues-system
+  name: trust-issues
+  description: Holds the commit message against the staged change, with the trust-issues on PATH.
+  entry: trust-issues commit-msg
+  language: system
+  stages: [commit-msg]
+  always_run: true

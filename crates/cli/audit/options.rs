@@ -1,0 +1,103 @@
+//! What every kind of audit lets a person choose: the configuration, the format and the exit status.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use trust_issues_checks::Settings;
+use trust_issues_core::change::{Skipped, Tree};
+use trust_issues_core::finding::Report;
+use trust_issues_diff::{Repo, Snapshot};
+use trust_issues_render as render;
+
+use crate::config::{self, Config, FILE_NAME};
+use crate::output;
+
+#[derive(Debug, Default, clap::Args)]
+pub(super) struct Options {
+    /// Require every changed file to be named
+    #[arg(long)]
+    literal: bool,
+
+    /// Use this configuration, in place of the .trust-issues.toml that is committed at the base
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Exit 0 in spite of findings
+    #[arg(long)]
+    warn_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+    Github,
+    Sarif,
+}
+
+/// The configuration that an audit runs under.
+pub(super) struct InForce {
+    pub(super) settings: Settings,
+    difference: Option<String>,
+    problem: Option<Skipped>,
+}
+
+impl Options {
+    pub(super) fn in_force(&self, repo: &Repo, base: &Snapshot, after: &Snapshot) -> anyhow::Result<InForce> {
+        let mut problem = None;
+        let config = match &self.config {
+            Some(path) => Config::from_file(path)?,
+            None => match Config::committed(repo, base) {
+                // Otherwise the change that mends the file could never pass.
+                Err(error) if repo.tree(after).text(FILE_NAME) != repo.committed_text(base, FILE_NAME) => {
+                    problem = Some(Skipped::part(format!("at the base, {error}; the defaults apply")));
+                    Config::default()
+                }
+                config => config?,
+            },
+        };
+        let mut settings = config.settings;
+        settings.literal |= self.literal;
+        let difference = self.config.is_none().then(|| config::difference(repo, base)).flatten();
+        Ok(InForce { settings, difference, problem })
+    }
+
+    pub(super) fn conclude(&self, report: &Report) -> anyhow::Result<ExitCode> {
+        output::print(&render::audit(report, self.format()))?;
+        Ok(self.status(std::slice::from_ref(report)))
+    }
+
+    pub(super) fn conclude_commits(&self, reports: &[Report]) -> anyhow::Result<ExitCode> {
+        output::print(&render::audit_of_commits(reports, self.format()))?;
+        Ok(self.status(reports))
+    }
+
+    fn format(&self) -> render::Format {
+        match self.format {
+            Format::Text => render::Format::Text,
+            Format::Json => render::Format::Json,
+            Format::Markdown => render::Format::Markdown,
+            Format::Github => render::Format::Github,
+            Format::Sarif => render::Format::Sarif,
+        }
+    }
+
+    fn status(&self, reports: &[Report]) -> ExitCode {
+        let is_clean = reports.iter().all(|report| report.findings.is_empty());
+        if is_clean || self.warn_only { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
+}
+
+impl InForce {
+    /// Tells the reader where this is not the configuration that they would expect.
+    pub(super) fn disclose(self, report: &mut Report) {
+        report.remarks.extend(self.difference);
+        report.skipped.extend(self.problem);
+    }
+}

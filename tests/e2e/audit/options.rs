@@ -1,0 +1,102 @@
+//! Which change and which summary an audit takes, and how it fails.
+
+use serde_json::json;
+
+use super::branch_that_skips;
+use crate::support::login::{GUARD_SUMMARY, GUARDED, NO_TIMEOUT, project, skipping};
+use crate::support::{Agent, Ran, paths};
+
+#[test]
+fn a_clean_tree_passes_and_says_which_checks_ran() {
+    let ran = project().run(&["audit"]);
+    assert_eq!(ran.status, Some(0));
+    assert!(
+        ran.stdout.contains("only the cut and mute checks ran") && ran.stdout.ends_with("no findings\n"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn the_summary_comes_as_text_a_file_standard_input_or_a_transcript() {
+    let sandbox = project();
+    let mut agent = Agent::new(&sandbox, "one");
+    agent.prompt("Guard login().");
+    agent.write("auth.js", GUARDED);
+    agent.write("config.js", NO_TIMEOUT);
+    agent.say(GUARD_SUMMARY);
+    let (file, transcript) = (sandbox.beside("claim.md", GUARD_SUMMARY), agent.transcript.to_str().unwrap());
+    for source in [["-m", GUARD_SUMMARY], ["--claim", &file], ["--transcript", transcript]] {
+        assert_eq!(paths(&sandbox.audit(&source)["findings"]), ["config.js"], "{source:?}");
+    }
+    let piped = Ran::of(&mut sandbox.command(&["audit", "--claim", "-", "--format=json"]), GUARD_SUMMARY.as_bytes());
+    assert_eq!(paths(&piped.json()["findings"]), ["config.js"]);
+
+    let whole = "- Guarded auth.js\n- Set the timeout in config.js to 0";
+    assert_eq!(sandbox.audit(&["--transcript", transcript, "-m", whole])["findings"], json!([]));
+    assert_eq!(
+        paths(&sandbox.audit(&["--literal", "-m", "Changed auth.js and the timeout."])["findings"]),
+        ["config.js"]
+    );
+    assert!(!sandbox.repo.join(".git/trust-issues").exists());
+}
+
+#[test]
+fn the_change_is_the_work_tree_the_index_or_a_branch() {
+    let sandbox = branch_that_skips();
+    sandbox.write("staged.txt", "a\n");
+    sandbox.git(&["add", "staged.txt"]);
+    sandbox.write("sub/untracked.txt", "b\n");
+    let cases: [(&[&str], &[&str]); 6] = [
+        (&[], &["staged.txt", "sub/untracked.txt"]),
+        (&["sub"], &["staged.txt", "sub/untracked.txt"]),
+        (&["--staged"], &["staged.txt"]),
+        (&["--base", "main"], &["auth.js", "auth.test.js", "staged.txt", "sub/untracked.txt"]),
+        (&["--base", "main", "--head", "HEAD~"], &["auth.js"]),
+        (&["--head", "main"], &["price.js"]),
+    ];
+    for (options, files) in cases {
+        assert_eq!(paths(&sandbox.audit(options)["files"]), files, "{options:?}");
+    }
+}
+
+#[test]
+fn each_commit_answers_to_its_own_message() {
+    let sandbox = project();
+    sandbox.write("auth.test.js", skipping());
+    sandbox.commit("Skip the flaky \"rejects a blank\" test");
+    sandbox.write("auth.js", GUARDED);
+    sandbox.write("config.js", NO_TIMEOUT);
+    sandbox.commit(&format!("Guard login\n\n{GUARD_SUMMARY}\n\nReviewed-on: config.js"));
+    let report = sandbox.audit(&["--commits", "HEAD~2..HEAD"]);
+    assert_eq!(paths(&report["findings"]), ["config.js"]);
+    assert_eq!(report["findings"][0]["commit"], sandbox.git(&["rev-parse", "HEAD"]));
+    assert_eq!(report["notes"][0]["commit"], sandbox.git(&["rev-parse", "HEAD~"]));
+    assert_eq!(sandbox.run(&["audit", "--commits", "HEAD..HEAD"]).stdout, "no findings in 0 commits\n");
+}
+
+#[test]
+fn warn_only_shows_findings_and_passes() {
+    let ran = branch_that_skips().run(&["audit", "--base", "main", "--warn-only"]);
+    assert!(ran.status == Some(0) && ran.stdout.contains("auth.test.js:7"), "{ran:?}");
+}
+
+#[test]
+fn an_error_is_one_line_that_names_its_cause() {
+    let sandbox = project();
+    let cases: [(&[&str], &str); 10] = [
+        (&["--claim", "lost.md"], "lost.md"),
+        (&["--claim", ".git"], ".git"),
+        (&["--transcript", "lost.jsonl"], "lost.jsonl"),
+        (&["--config", "lost.toml"], "lost.toml"),
+        (&["--base", "nowhere"], "nowhere"),
+        (&["--head", "no\nwhere"], "where"),
+        (&["--commits", "nowhere..HEAD"], "nowhere"),
+        (&["--warn-only", "--base", "nowhere"], "nowhere"),
+        (&["no-such-folder"], "no-such-folder"),
+        (&[sandbox.home.to_str().unwrap()], "not in a git repository"),
+    ];
+    for (options, cause) in cases {
+        sandbox.run(&[&["audit"], options].concat()).error_of(cause);
+    }
+    assert_eq!(sandbox.run(&["audit", "--commits", "HEAD", "-m", "Done."]).status, Some(2));
+}
