@@ -51,8 +51,12 @@ impl Config {
 /// One line for the person whose edits to the file are not in force at `base`.
 pub(crate) fn difference(repo: &Repo, base: &Snapshot) -> Option<String> {
     let path = repo.root().join(FILE_NAME);
-    // A link could lead out of the repository, and a pipe would never end.
-    let on_disk = path.symlink_metadata().is_ok_and(|file| file.is_file()).then(|| read(&path).ok()).flatten();
+    let on_disk = match path.symlink_metadata() {
+        // A link could lead out of the repository, and a pipe would never end.
+        Ok(file) if !file.is_file() => return Some(format!("{FILE_NAME} is not a regular file, so it is not read")),
+        Ok(_) => read(&path).ok(),
+        Err(_) => None,
+    };
     let committed = repo.committed_text(base, FILE_NAME);
     if on_disk == committed {
         return None;

@@ -27,7 +27,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn report(args: &Args) -> anyhow::Result<Report> {
     let repo = Repo::discover(Path::new("."), Deadline::default())?;
-    let message = without_comments(&read_claim(&args.file)?, "#");
+    let message = without_comments(&read_claim(&args.file)?, repo.comment_mark());
     if repo.git_dir().join("MERGE_HEAD").exists() {
         let mut report = Report::default();
         report.remarks.push("a merge brings in work that its message does not describe, so it is not checked".into());

@@ -130,6 +130,9 @@ fn say(payload: &Payload, reply: impl FnOnce() -> Reply) {
     }
     let object = match &reply() {
         Reply::Silence => return,
+        Reply::Notice(text) if payload.renders_markdown() => {
+            payload.answer(Answer::Notice(&trust_issues_render::proof_against_markdown(text)))
+        }
         Reply::Notice(text) => payload.answer(Answer::Notice(text)),
         Reply::Block(text) => payload.answer(Answer::Block(text)),
         Reply::Feedback(text) => payload.answer(Answer::Feedback(text)),

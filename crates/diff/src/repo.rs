@@ -68,6 +68,12 @@ impl Repo {
         self.git.path()
     }
 
+    /// What starts a comment line in the draft of a commit message.
+    pub fn comment_mark(&self) -> &str {
+        let set = ["core.commentString", "core.commentChar"].iter().find_map(|key| self.config.get_str(key).ok());
+        set.filter(|mark| !matches!(*mark, "" | "auto")).unwrap_or("#")
+    }
+
     pub(crate) fn flag(&self, key: &str, default: bool) -> bool {
         self.config.get_bool(key).unwrap_or(default)
     }

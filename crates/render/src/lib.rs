@@ -14,6 +14,7 @@ mod wording;
 
 use trust_issues_core::finding::Report;
 
+pub use crate::markdown::proof_against_markdown;
 pub use crate::rules::{explanation, rule_list, rule_reference};
 use crate::view::View;
 

@@ -46,8 +46,23 @@ fn entry(entry: &Entry) -> String {
     item
 }
 
+/// A notice for a host that renders its lines as Markdown, and would show `__init__.py` as a bold `init`.
+pub fn proof_against_markdown(notice: &str) -> String {
+    let proof = |line: &str| {
+        let text = line.trim_start_matches(PREFIX).trim_start_matches([' ', '·']);
+        let has_markup = text.contains(['*', '_', '~', '`', '\\']) || text.contains("](") || text.contains("</");
+        let has_formula = text.matches('$').count() > 1;
+        if has_markup || has_formula {
+            line[..line.len() - text.len()].to_owned() + &code(text)
+        } else {
+            line.to_owned()
+        }
+    };
+    notice.lines().map(proof).collect::<Vec<_>>().join("\n")
+}
+
 /// Plain words stay as they are, and each stretch of other ones becomes a code span.
-pub(crate) fn prose(line: &str) -> String {
+fn prose(line: &str) -> String {
     let is_plain = |word: &str| {
         let word =
             word.trim_start_matches(['"', '\'', '(']).trim_end_matches(['"', '\'', ')', ',', '.', ':', ';', '?']);
@@ -62,7 +77,7 @@ pub(crate) fn prose(line: &str) -> String {
     stretches.collect::<Vec<_>>().join(" ")
 }
 
-pub(crate) fn code(text: &str) -> String {
+fn code(text: &str) -> String {
     let ticks = "`".repeat(longest_ticks(text) + 1);
     let pad = if text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']) { " " } else { "" };
     format!("{ticks}{pad}{text}{pad}{ticks}")

@@ -188,6 +188,12 @@ fn markup_stays_text_in_markdown() {
 }
 
 #[test]
+fn a_notice_survives_a_host_that_renders_markdown() {
+    let proofed = trust_issues_render::proof_against_markdown("Silenced\n  · __init__.py  skipped `a`\n      + b");
+    assert_eq!(proofed, "Silenced\n  · `` __init__.py  skipped `a` ``\n      + b");
+}
+
+#[test]
 fn programs_read_the_exact_path_back() {
     let report = hostile();
     assert_eq!(

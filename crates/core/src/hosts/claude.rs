@@ -28,6 +28,7 @@ pub(super) static HOST: Host = Host {
         final_message: |payload| payload.text("last_assistant_message"),
         joins_messages: false,
         takes_feedback: true,
+        renders_markdown: false,
     },
     format: Format {
         recognises: |line| line.has("type") && (line.has("message") || line.has("sessionId")),

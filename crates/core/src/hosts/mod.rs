@@ -74,6 +74,8 @@ struct Protocol {
     joins_messages: bool,
     /// The agent can be made to go on without the look of an error.
     takes_feedback: bool,
+    /// A notice is shown as Markdown, not as it is.
+    renders_markdown: bool,
 }
 
 #[derive(Debug)]

@@ -92,6 +92,10 @@ impl Payload {
         Some(recorded.filter(is_its_end).unwrap_or(sent))
     }
 
+    pub fn renders_markdown(&self) -> bool {
+        self.host.protocol.renders_markdown
+    }
+
     /// The one JSON object that says this to the payload's host. Codex fails a hook for any key beyond these.
     pub fn answer(&self, answer: Answer) -> String {
         match answer {
