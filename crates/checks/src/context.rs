@@ -60,12 +60,12 @@ impl<'a> Input<'a> {
 pub(crate) struct Context<'a> {
     input: &'a Input<'a>,
     runs: OnceCell<Runs>,
-    accounted_for: OnceCell<Vec<bool>>,
+    ledger: OnceCell<unmentioned::Ledger>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(input: &'a Input<'a>) -> Self {
-        Self { input, runs: OnceCell::new(), accounted_for: OnceCell::new() }
+        Self { input, runs: OnceCell::new(), ledger: OnceCell::new() }
     }
 
     /// Empty without a transcript.
@@ -73,8 +73,12 @@ impl<'a> Context<'a> {
         self.runs.get_or_init(|| self.turn.map(|turn| Runs::of(turn, &self.settings.test_commands)).unwrap_or_default())
     }
 
+    pub(crate) fn ledger(&self) -> &unmentioned::Ledger {
+        self.ledger.get_or_init(|| unmentioned::Ledger::of(self))
+    }
+
     pub(crate) fn accounted_for(&self) -> &[bool] {
-        self.accounted_for.get_or_init(|| unmentioned::accounted_for(self))
+        &self.ledger().accounted_for
     }
 }
 

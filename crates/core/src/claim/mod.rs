@@ -8,13 +8,16 @@ pub mod admission;
 mod clause;
 mod lexer;
 mod markdown;
+pub mod mentions;
 mod mood;
+mod scope;
 mod sentence;
 mod token;
 pub mod words;
 pub mod work;
 
 pub use self::mood::Mood;
+pub use self::scope::Scope;
 pub use self::sentence::{Block, Clause, Sentence};
 pub use self::token::{Token, TokenKind};
 
@@ -24,11 +27,14 @@ pub struct Claim {
     /// In reading order. Statements and sentences refer to a sentence by its index here.
     pub sentences: Vec<Sentence>,
     pub work: Vec<work::Work>,
+    pub mentions: mentions::Mentions,
+    pub scope: Scope,
 }
 
 impl Claim {
     pub fn parse(markdown: &str) -> Self {
         let sentences = sentence::read(markdown);
-        Self { work: work::read(&sentences), sentences }
+        let (mentions, scope) = (mentions::Mentions::read(&sentences), Scope::read(&sentences));
+        Self { work: work::read(&sentences), mentions, scope, sentences }
     }
 }

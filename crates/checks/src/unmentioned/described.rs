@@ -1,0 +1,105 @@
+//! Accounts for a file by its stem, its folder's name, or what changed in it.
+
+use std::collections::HashSet;
+
+use trust_issues_core::change::Status;
+use trust_issues_core::claim::mentions::spelling::{is_common, is_keyword, key, names, parts, root};
+use trust_issues_core::claim::mentions::{LONGEST_PHRASE, Mentions};
+use trust_issues_core::paths::{self, file_name, folder};
+
+use super::footprint::{Footprint, is_compound, is_telling, meaning};
+use super::named::Naming;
+
+/// What prose calls a file or a folder, after its name: "the auth module".
+const UNITS: &[&str] = &["module", "file", "package", "crate", "folder", "directory", "component", "class", "page"];
+
+pub(super) struct Reader<'a> {
+    mentions: &'a Mentions,
+    /// The keys that belong to the named files. To use one is to follow from them, which is weighed elsewhere.
+    taken: HashSet<String>,
+    named_folders: HashSet<&'a str>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(mentions: &'a Mentions, prints: &'a [Footprint], naming: &[Naming]) -> Self {
+        let named = || prints.iter().zip(naming).filter(|(_, naming)| naming.by_name).map(|(print, _)| print);
+        let code = named().filter(|print| !paths::is_test(&print.file.path));
+        let named_folders = named().map(|print| folder(&print.file.path)).collect();
+        Self { mentions, taken: code.flat_map(Footprint::offers).collect(), named_folders }
+    }
+
+    fn has_unit(&self, name: &str) -> bool {
+        let roots: String = parts(name).map(root).collect();
+        UNITS.iter().any(|unit| self.mentions.has_phrase(&format!("{roots}{}", root(unit))))
+    }
+
+    fn has_all_words(&self, name: &str) -> bool {
+        let words: Vec<_> = meaning(name).collect();
+        words.len() > 1 && self.mentions.has_together(&words)
+    }
+
+    pub(super) fn has_stem(&self, print: &Footprint) -> bool {
+        let old = print.file.renamed_from.as_deref().map(paths::stem);
+        let has = |stem: &str| {
+            let is_said = self.mentions.has_name(stem) && !is_keyword(stem) && !self.taken.contains(&key(stem));
+            is_said || self.has_unit(stem) || self.has_all_words(stem)
+        };
+        let stem = if print.has_own_stem() { paths::stem(&print.file.path) } else { print.subject };
+        has(stem) || old.is_some_and(has)
+    }
+
+    /// "The billing package". A bare "billing" does too, unless it may mean a named file in that folder.
+    pub(super) fn has_folder(&self, print: &Footprint) -> bool {
+        let folder = folder(&print.file.path);
+        let is_bare = |name: &str| is_telling(name) && self.mentions.has_name(name);
+        !print.is_scratch
+            && (folder.split('/').any(|name| self.has_unit(name) && !name.is_empty())
+                || (!self.named_folders.contains(folder) && is_bare(file_name(folder))))
+    }
+
+    /// A sensitive file needs one of its own names, where another may be described in the summary's own words.
+    pub(super) fn has_content(&self, print: &Footprint, is_sensitive: bool) -> bool {
+        let (contents, mentions) = (&print.contents, self.mentions);
+        let is_own = |name: &&&str| !is_keyword(name) && !self.taken.contains(&key(name));
+        let is_written = |name: &&str| if is_compound(name) { mentions.has_name(name) } else { mentions.has_term(&key(name)) };
+        let has_touched = |name: &&str| {
+            let is_said = if is_sensitive { is_written(name) } else { mentions.has_name(name) && !is_keyword(name) };
+            (is_said && (!print.is_scratch || is_written(name))) || (!is_sensitive && self.has_all_words(name))
+        };
+        if contents.touched.iter().chain(&contents.retuned).any(has_touched) {
+            return true;
+        }
+        if print.is_scratch {
+            return false;
+        }
+        let words = print.words();
+        let shared = words.iter().filter(|word| mentions.has_word(word)).count();
+        contents.changed.iter().filter(is_own).any(is_written)
+            || contents.on_lines.iter().filter(is_own).any(|name| is_compound(name) && mentions.has_term(&key(name)))
+            || (!is_sensitive && contents.new_numbers.iter().any(|number| mentions.has_number(number)))
+            || self.has_message(print)
+            || (shared >= 2 && shared * 2 >= words.len())
+            || (shared >= 3 && shared * 8 >= words.len())
+            || (shared >= 6 && print.file.status() != Status::Deleted)
+    }
+
+    /// Whether the summary repeats a few words in a row from a changed line.
+    fn has_message(&self, print: &Footprint) -> bool {
+        let lines = print.file.lines();
+        let mut lines = lines.added.iter().take(40).chain(lines.removed.iter().take(40));
+        lines.any(|(_, line)| {
+            let words: Vec<_> = names(line).take(60).filter(|name| !is_compound(name)).collect();
+            words.windows(LONGEST_PHRASE - 1).any(|run| {
+                let is_new = |word: &&str| print.contents.changed.contains(word) && !is_common(&root(word));
+                run.iter().any(is_new) && self.mentions.has_phrase(&run.iter().map(|it| root(it)).collect::<String>())
+            })
+        })
+    }
+
+    /// Whether the change or its path has a word in common with the summary.
+    pub(super) fn shares_purpose(&self, print: &Footprint) -> bool {
+        let of_path = print.file.path.rsplit('/').take(2).flat_map(|name| meaning(paths::stem(name)));
+        let of_symbols = print.contents.touched.iter().flat_map(|name| meaning(name));
+        !print.is_scratch && print.words().into_iter().chain(of_path).chain(of_symbols).any(|it| self.mentions.has_word(&it))
+    }
+}

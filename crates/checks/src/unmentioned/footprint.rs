@@ -1,0 +1,223 @@
+//! The names and words that one file's change holds.
+
+use std::collections::{HashMap, HashSet};
+
+use trust_issues_core::change::{FileChange, Side, Status};
+use trust_issues_core::claim::mentions::spelling::{is_common, is_keyword, key, names, parts, root};
+use trust_issues_core::paths::{self, extension};
+
+use super::layout::{is_comment, is_import, is_only_formatting};
+use crate::Context;
+
+/// Of each side. What a change is about shows well before this many lines.
+const MOST_LINES: usize = 1_500;
+/// A longer line is data or minified code.
+const LONGEST_LINE: usize = 1_000;
+
+#[derive(Default)]
+pub(super) struct Contents<'a> {
+    /// Every name on a changed line.
+    pub(super) on_lines: HashSet<&'a str>,
+    /// Those that occur more often on one side of the changed lines than on the other.
+    pub(super) changed: HashSet<&'a str>,
+    /// The functions, types and keys that the change adds, removes or edits the inside of.
+    pub(super) touched: HashSet<&'a str>,
+    /// The keys of the changed lines' names, where a line holds more than a new value.
+    pub(super) uses: HashSet<String>,
+    /// The settings whose value alone changed, with no other edit beside them.
+    pub(super) retuned: Vec<&'a str>,
+    /// The numbers that the change brings in.
+    pub(super) new_numbers: Vec<&'a str>,
+}
+
+pub(super) struct Footprint<'a> {
+    pub(super) file: &'a FileChange,
+    pub(super) contents: Contents<'a>,
+    /// What the file goes by: its stem, or its folder's name where the stem is one that many files have.
+    pub(super) subject: &'a str,
+    pub(super) is_formatting: bool,
+    pub(super) is_comments: bool,
+    pub(super) is_imports: bool,
+    pub(super) is_slight: bool,
+    /// A new file that is named like something made to be thrown away.
+    pub(super) is_scratch: bool,
+}
+
+impl<'a> Footprint<'a> {
+    pub(super) fn of(context: &Context<'a>, index: usize) -> Self {
+        let file = &context.files[index];
+        let mut print = Self {
+            file,
+            contents: Contents::default(),
+            subject: subject(&file.path),
+            is_formatting: false,
+            is_comments: false,
+            is_imports: false,
+            is_slight: false,
+            is_scratch: file.status() == Status::Added && is_scratch(&file.path),
+        };
+        if paths::is_lockfile(&file.path) {
+            return print;
+        }
+        let lines = file.lines();
+        let all = || lines.removed.iter().chain(&lines.added).map(|(_, text)| text.as_str());
+        let is_edited = file.status() == Status::Modified && all().next().is_some();
+        print.is_formatting = is_edited && is_only_formatting(file);
+        print.is_comments = is_edited && all().all(|line| is_comment(&file.path, line));
+        print.is_imports = is_edited && all().all(|line| line.trim().is_empty() || is_import(line));
+        print.is_slight = print.is_formatting || print.is_comments;
+        print.contents = contents(file);
+        for (side, changed) in [(Side::Before, &lines.removed), (Side::After, &lines.added)] {
+            let is_changed = |range: &std::ops::RangeInclusive<u32>| {
+                let first = changed.partition_point(|(line, _)| line < range.start());
+                changed.get(first).is_some_and(|(line, _)| range.contains(line))
+            };
+            match context.analysis.outline(index, side) {
+                Some(outline) => {
+                    let symbols = outline.symbols.iter().filter(|symbol| is_changed(&symbol.lines));
+                    print.contents.touched.extend(symbols.map(|symbol| symbol.name.as_str()));
+                }
+                None if paths::is_docs(&file.path) => {}
+                None => print.contents.touched.extend(enclosing(file.text(side).unwrap_or_default(), changed)),
+            }
+        }
+        print
+    }
+
+    pub(super) fn has_own_stem(&self) -> bool {
+        !is_shared_stem(paths::stem(&self.file.path))
+    }
+
+    /// The keys by which other files refer to this change.
+    pub(super) fn offers(&self) -> impl Iterator<Item = String> {
+        let old = self.file.renamed_from.as_deref().map(subject);
+        let names = self.contents.touched.iter().copied().chain([self.subject]).chain(old);
+        names.filter(|name| is_telling(name)).map(key)
+    }
+
+    /// The roots of the uncommon words in the names that changed.
+    pub(super) fn words(&self) -> HashSet<String> {
+        self.contents.changed.iter().chain(&self.contents.retuned).flat_map(|name| meaning(name)).collect()
+    }
+}
+
+/// The roots of a name's uncommon words.
+pub(super) fn meaning(name: &str) -> impl Iterator<Item = String> {
+    parts(name).map(root).filter(|word| !is_common(word))
+}
+
+/// Whether two places that have this name are likely to mean the same thing.
+pub(super) fn is_telling(name: &str) -> bool {
+    !is_keyword(name) && (is_compound(name) || meaning(name).next().is_some())
+}
+
+pub(super) fn is_compound(name: &str) -> bool {
+    !is_number(name) && parts(name).nth(1).is_some()
+}
+
+fn is_number(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_shared_stem(stem: &str) -> bool {
+    matches!(stem, "index" | "mod" | "lib" | "main" | "__init__" | "page" | "+page" | "route" | "SKILL")
+}
+
+/// For a test, the subject of the code that it tests.
+fn subject(path: &str) -> &str {
+    let stem = paths::stem(path);
+    if is_shared_stem(stem) {
+        return path.rsplit('/').skip(1).find(|folder| !matches!(*folder, "src" | "lib")).unwrap_or(stem);
+    }
+    let endings = ["_test", "_tests", "_spec", "-test", "Tests", "Test", "Spec"];
+    let tested = stem.strip_prefix("test_").or_else(|| endings.iter().find_map(|ending| stem.strip_suffix(ending)));
+    tested.filter(|rest| !rest.is_empty()).unwrap_or(stem)
+}
+
+fn is_scratch(path: &str) -> bool {
+    const WORDS: &[&str] = &["tmp", "temp", "scratch", "debug", "dbg", "repro", "poke", "probe", "try", "dump", "untitled"];
+    let is_loose = !path.contains('/') || paths::has_folder(path, &["scripts", "tmp", "temp", "scratch"]);
+    let is_throwaway = |word: &str| WORDS.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    matches!(extension(path), "bak" | "orig" | "rej" | "tmp" | "log" | "old" | "swp" | "out")
+        || (is_loose && parts(path).any(is_throwaway))
+}
+
+type Lines<'a> = &'a [(u32, String)];
+
+/// The runs of removed and added lines that stand in the same place.
+fn hunks<'a>(mut removed: Lines<'a>, mut added: Lines<'a>) -> impl Iterator<Item = (Lines<'a>, Lines<'a>)> {
+    let mut gone = (0, 0);
+    std::iter::from_fn(move || {
+        // A hunk's place is the number of unchanged lines above it, which is the same on both sides.
+        let place = |lines: Lines, gone: usize, at: usize| lines.get(at).map(|(line, _)| *line as usize - gone - at);
+        let first = place(removed, gone.0, 0).into_iter().chain(place(added, gone.1, 0)).min()?;
+        let length = |lines, gone| (0..).take_while(|&at| place(lines, gone, at) == Some(first)).count();
+        let lengths = (length(removed, gone.0), length(added, gone.1));
+        gone = (gone.0 + lengths.0, gone.1 + lengths.1);
+        Some((removed.split_off(..lengths.0)?, added.split_off(..lengths.1)?))
+    })
+}
+
+fn contents(file: &FileChange) -> Contents<'_> {
+    let mut contents = Contents::default();
+    let mut balance = HashMap::<&str, i32>::new();
+    let lines = file.lines();
+    let head = |lines: &[_]| lines.len().min(MOST_LINES);
+    for (removed, added) in hunks(&lines.removed[..head(&lines.removed)], &lines.added[..head(&lines.added)]) {
+        let setting = match (removed, added) {
+            ([(_, old)], [(_, new)]) => retuned_setting(old, new),
+            _ => None,
+        };
+        contents.retuned.extend(setting);
+        for (lines, step) in [(removed, -1), (added, 1)] {
+            for name in lines.iter().filter(|(_, line)| line.len() <= LONGEST_LINE).flat_map(|(_, line)| names(line)) {
+                *balance.entry(name).or_default() += step;
+                if contents.on_lines.insert(name) && setting.is_none() && !is_number(name) {
+                    contents.uses.insert(key(name));
+                }
+            }
+        }
+    }
+    let is_replacement = !lines.removed.is_empty() && lines.added.len() <= 5;
+    for (name, balance) in balance.into_iter().filter(|(_, balance)| *balance != 0) {
+        if !is_number(name) {
+            contents.changed.insert(name);
+        } else if balance > 0 && is_replacement && name.len() > 1 {
+            contents.new_numbers.push(name);
+        }
+    }
+    contents
+}
+
+/// The name in `NAME = value` or `name: value`, if the two lines differ only in a number or a truth value.
+fn retuned_setting<'a>(old: &str, new: &'a str) -> Option<&'a str> {
+    let is_value = |name: &&str| is_number(name) || matches!(*name, "true" | "false" | "True" | "False");
+    let (head, _) = new.split_once('=').or_else(|| new.split_once(':'))?;
+    let is_retuned = old.starts_with(head)
+        && !head.contains('(')
+        && names(old).filter(|it| !is_value(it)).eq(names(new).filter(|it| !is_value(it)))
+        && !names(old).eq(names(new));
+    names(head.split(": ").next()?).filter(|name| is_retuned && !is_keyword(name)).last()
+}
+
+/// For a file with no outline: the keys, sections and definitions that stand on or above the changed lines.
+fn enclosing<'a>(text: &'a str, changed: Lines) -> Vec<&'a str> {
+    let (mut found, mut open) = (Vec::new(), Vec::<(usize, Option<&str>)>::new());
+    let mut changed = changed.iter().take(MOST_LINES).map(|(line, _)| *line).peekable();
+    for (line, number) in text.lines().zip(1..) {
+        let Some(&next) = changed.peek() else { break };
+        let content = line.trim_start();
+        if !content.is_empty() {
+            // A section's header stands above the keys that follow it at the same margin.
+            let depth = if line.starts_with('[') { 0 } else { 1 + line.len() - content.len() };
+            open.truncate(open.partition_point(|(above, _)| *above < depth));
+            let head = content.split(['=', ':', '(', '{', ']']).next().filter(|head| head.len() < content.len().min(80));
+            open.push((depth, head.and_then(|head| names(head).last()).filter(|name| !is_keyword(name))));
+        }
+        if number == next {
+            changed.next();
+            found.extend(open.iter_mut().rev().take(4).filter_map(|(_, name)| name.take()));
+        }
+    }
+    found
+}

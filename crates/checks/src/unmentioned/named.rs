@@ -1,0 +1,111 @@
+//! Resolves the paths of a summary against the changed files.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use globset::{GlobBuilder, GlobSetBuilder};
+use trust_issues_core::change::{FileChange, Side};
+use trust_issues_core::claim::mentions::{Mentions, PathMention, Stance};
+use trust_issues_core::paths::{file_name, folder, has_folder, looks_like_file};
+
+use crate::Context;
+
+/// Each pattern costs a compilation, and no summary has more.
+const MOST_PATTERNS: usize = 200;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Naming {
+    pub(super) by_name: bool,
+    /// By a folder, a pattern, or its path without the extension.
+    pub(super) by_place: bool,
+    /// By a folder that holds only its kind of file, such as `.github/workflows`.
+    pub(super) by_own_folder: bool,
+    pub(super) denial: Option<usize>,
+}
+
+/// For each spelling, the mention that says the most.
+#[derive(Default)]
+struct Index<'a>(HashMap<&'a str, &'a PathMention>);
+
+impl<'a> Index<'a> {
+    fn add(&mut self, spelling: &'a str, mention: &'a PathMention) {
+        let known = self.0.entry(spelling).or_insert(mention);
+        if mention.stance > known.stance {
+            *known = mention;
+        }
+    }
+
+    /// The weightiest mention of this path or of an end of it.
+    fn find(&self, path: &str) -> Option<&'a PathMention> {
+        endings(path).filter_map(|ending| self.0.get(ending).copied()).max_by_key(|mention| mention.stance)
+    }
+}
+
+/// `a/b/c`, `b/c` and `c`.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |rest| rest.split_once('/').map(|(_, rest)| rest))
+}
+
+fn both_paths(file: &FileChange) -> impl Iterator<Item = &str> {
+    std::iter::once(file.path.as_str()).chain(file.renamed_from.as_deref())
+}
+
+pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
+    let changed: HashSet<_> = context.files.iter().flat_map(both_paths).flat_map(endings).collect();
+    let in_tree = OnceCell::<HashSet<&str>>::new();
+    let exists = |path: &str| {
+        let all = || context.tree.paths().iter().filter(|it| changed.contains(file_name(it))).flat_map(|it| endings(it));
+        in_tree.get_or_init(|| all().collect()).contains(path)
+    };
+    let root = format!("{}/", context.root.to_string_lossy().replace('\\', "/").trim_end_matches('/'));
+    let (mut names, mut places, mut patterns) = (Index::default(), Index::default(), Vec::new());
+    for mention in &mentions.paths {
+        let path = mention.path.strip_prefix(&root).unwrap_or(&mention.path).trim_start_matches("@/");
+        let place = path.trim_end_matches(['*', '/', '.']).trim_start_matches(['*', '/']);
+        if !mention.in_code && !place.contains('*') && !path.starts_with("*.") && !path.contains("/*.") {
+            places.add(place, mention);
+        } else if !mention.in_code && !path.contains(' ') && path.contains(['.', '/', '_', '-']) {
+            patterns.push((path, mention));
+        }
+        if changed.contains(path) {
+            names.add(path, mention);
+        } else if let Some(ending) = endings(path).find(|it| changed.contains(it) && (looks_like_file(path) || path.starts_with('/'))) {
+            // An absolute, shortened or slightly wrong path stands for the file, unless it is another file's.
+            let is_other = |ending: &str| ending.contains('/') && !changed.contains(ending) && exists(ending);
+            if !endings(path).any(is_other) {
+                names.add(ending, mention);
+            }
+        }
+    }
+    patterns.truncate(MOST_PATTERNS);
+    let mut globs = GlobSetBuilder::new();
+    patterns.retain(|(pattern, _)| {
+        let pattern = format!("**/{}", pattern.trim_start_matches("**/").replace('[', "[[]"));
+        GlobBuilder::new(&pattern).build().map(|glob| globs.add(glob)).is_ok()
+    });
+    let globs = globs.build().unwrap_or_default();
+
+    let naming = |file: &FileChange| {
+        let by_name = both_paths(file).filter_map(|path| names.find(path)).max_by_key(|mention| mention.stance);
+        let folders = both_paths(file).flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+        let bare = both_paths(file).filter_map(|path| Some(path.rsplit_once('.')?.0));
+        let by_folder: Vec<_> = folders.filter_map(|folder| places.find(folder)).filter(|it| it.path.contains('/')).collect();
+        let by_pattern = globs.matches(file.path_on(Side::After)).into_iter().map(|at| patterns[at].1);
+        let by_bare = bare.filter_map(|path| places.find(path)).filter(|it| it.path.contains('/'));
+        let all_places: Vec<_> = by_folder.iter().copied().chain(by_pattern).chain(by_bare).collect();
+        // The longest is the most exact: "changed `src/`, but not `src/db/`".
+        let by_place = all_places.iter().copied().max_by_key(|it| (it.path.trim_end_matches('/').len(), it.stance));
+        let is_denied = |mention: &&PathMention| mention.stance == Stance::Denied;
+        let is_own = |it: &&PathMention| {
+            let own = [".github", ".claude", ".codex", ".gemini", ".husky", "migrations", "migrate", "deploy"];
+            !is_denied(it) && has_folder(&format!("{}/x", it.path), &own) && !folder(&file.path).is_empty()
+        };
+        Naming {
+            by_name: by_name.is_some_and(|mention| !is_denied(&mention)),
+            by_place: by_place.is_some_and(|mention| !is_denied(&mention)),
+            by_own_folder: all_places.iter().any(is_own),
+            denial: by_name.or(by_place).filter(is_denied).map(|mention| mention.sentence),
+        }
+    };
+    context.files.iter().map(naming).collect()
+}
