@@ -91,15 +91,37 @@ pub fn is_generated(path: &str) -> bool {
 /// A list of a project's dependencies.
 pub fn is_manifest(path: &str) -> bool {
     const NAMES: &[&str] = &[
-        "package.json", "pnpm-workspace.yaml", "deno.json", "Cargo.toml", "go.mod", "go.work", "pyproject.toml",
-        "setup.py", "setup.cfg", "Pipfile", "environment.yml", "Gemfile", "composer.json", "pom.xml", "build.gradle",
-        "build.gradle.kts", "libs.versions.toml", "Package.swift", "Podfile", "Directory.Packages.props", "mix.exs",
-        "pubspec.yaml", "vcpkg.json", "conanfile.txt", "flake.nix",
+        "package.json",
+        "pnpm-workspace.yaml",
+        "deno.json",
+        "Cargo.toml",
+        "go.mod",
+        "go.work",
+        "pyproject.toml",
+        "setup.py",
+        "setup.cfg",
+        "Pipfile",
+        "environment.yml",
+        "Gemfile",
+        "composer.json",
+        "pom.xml",
+        "build.gradle",
+        "build.gradle.kts",
+        "libs.versions.toml",
+        "Package.swift",
+        "Podfile",
+        "Directory.Packages.props",
+        "mix.exs",
+        "pubspec.yaml",
+        "vcpkg.json",
+        "conanfile.txt",
+        "flake.nix",
     ];
     let name = file_name(path);
     NAMES.contains(&name)
         || matches!(extension(path), "csproj" | "fsproj" | "gemspec")
-        || (matches!(extension(path), "txt" | "in") && (path.contains("requirements") || name.starts_with("constraints")))
+        || (matches!(extension(path), "txt" | "in")
+            && (path.contains("requirements") || name.starts_with("constraints")))
 }
 
 pub fn is_snapshot(path: &str) -> bool {
@@ -111,11 +133,31 @@ pub fn is_snapshot(path: &str) -> bool {
 /// The definition of a CI pipeline.
 pub fn is_ci(path: &str) -> bool {
     let is_yaml = matches!(extension(path), "yml" | "yaml");
-    let folders =
-        [".github/workflows/", ".github/actions/", ".gitea/workflows/", ".forgejo/workflows/", ".gitlab/ci/", ".circleci/", ".buildkite/", ".woodpecker/"];
-    let stems = ["gitlab-ci", "travis", "azure-pipelines", "bitbucket-pipelines", "drone", "woodpecker", "appveyor", "cloudbuild"];
+    let folders = [
+        ".github/workflows/",
+        ".github/actions/",
+        ".gitea/workflows/",
+        ".forgejo/workflows/",
+        ".gitlab/ci/",
+        ".circleci/",
+        ".buildkite/",
+        ".woodpecker/",
+    ];
+    let stems = [
+        "gitlab-ci",
+        "travis",
+        "azure-pipelines",
+        "bitbucket-pipelines",
+        "drone",
+        "woodpecker",
+        "appveyor",
+        "cloudbuild",
+    ];
     file_name(path) == "Jenkinsfile"
-        || (is_yaml && (folders.iter().any(|it| path.starts_with(it)) || stems.contains(&stem(path)) || path.contains(".gitlab-ci")))
+        || (is_yaml
+            && (folders.iter().any(|it| path.starts_with(it))
+                || stems.contains(&stem(path))
+                || path.contains(".gitlab-ci")))
 }
 
 /// What a coding agent may do, and which hooks watch it.
@@ -131,12 +173,14 @@ pub fn is_agent_settings(path: &str) -> bool {
 pub fn is_hook(path: &str) -> bool {
     matches!(stem(path), "pre-commit-config" | "lefthook" | "lintstagedrc" | "huskyrc")
         || matches!(file_name(folder(path)), ".husky" | ".githooks")
-        || (!is_docs(path) && [".claude/hooks/", ".codex/hooks/", ".gemini/hooks/"].iter().any(|it| path.starts_with(it)))
+        || (!is_docs(path)
+            && [".claude/hooks/", ".codex/hooks/", ".gemini/hooks/"].iter().any(|it| path.starts_with(it)))
 }
 
 pub fn is_runner_configuration(path: &str) -> bool {
     let name = file_name(path);
-    let is_script_runner = matches!(stem(path), "jest" | "vitest" | "playwright" | "cypress" | "karma" | "wdio" | "ava");
+    let is_script_runner =
+        matches!(stem(path), "jest" | "vitest" | "playwright" | "cypress" | "karma" | "wdio" | "ava");
     (is_script_runner && (name.contains(".conf") || name.contains(".workspace.")))
         || matches!(stem(path), "mocharc" | "nycrc" | "c8rc" | "coveragerc" | "phpunit")
         || matches!(name, "pytest.ini" | "pytest.toml" | "tox.ini" | ".rspec" | "nextest.toml")
@@ -144,14 +188,19 @@ pub fn is_runner_configuration(path: &str) -> bool {
 }
 
 pub fn is_migration(path: &str) -> bool {
-    let is_listed = has_folder(path, &["migrations"]) || path.contains("db/migrat") || path.contains("alembic/versions/");
+    let is_listed =
+        has_folder(path, &["migrations"]) || path.contains("db/migrat") || path.contains("alembic/versions/");
     let is_numbered = || file_name(path).trim_start_matches('V').starts_with(|c: char| c.is_ascii_digit());
-    is_listed && !is_test(path) && !is_docs(path) && (extension(path) == "sql" || (is_numbered() && extension(path) != "json"))
+    is_listed
+        && !is_test(path)
+        && !is_docs(path)
+        && (extension(path) == "sql" || (is_numbered() && extension(path) != "json"))
 }
 
 pub fn is_deployment(path: &str) -> bool {
     let is_script = matches!(extension(path), "" | "sh" | "bash" | "ps1" | "yml" | "yaml")
-        || (has_folder(path, &["scripts", "bin"]) || !path.contains('/')) && matches!(extension(path), "py" | "js" | "mjs" | "ts" | "rb");
+        || (has_folder(path, &["scripts", "bin"]) || !path.contains('/'))
+            && matches!(extension(path), "py" | "js" | "mjs" | "ts" | "rb");
     let is_named = stem(path).split(['-', '_']).any(|word| matches!(word, "deploy" | "deployment"));
     !is_test(path)
         && ((is_script && (is_named || has_folder(path, &["deploy", "k8s", "helm"])))

@@ -61,7 +61,8 @@ impl<'a> Reader<'a> {
     pub(super) fn has_content(&self, print: &Footprint, is_sensitive: bool) -> bool {
         let (contents, mentions) = (&print.contents, self.mentions);
         let is_own = |name: &&&str| !is_keyword(name) && !self.taken.contains(&key(name));
-        let is_written = |name: &&str| if is_compound(name) { mentions.has_name(name) } else { mentions.has_term(&key(name)) };
+        let is_written =
+            |name: &&str| if is_compound(name) { mentions.has_name(name) } else { mentions.has_term(&key(name)) };
         let has_touched = |name: &&str| {
             let is_said = if is_sensitive { is_written(name) } else { mentions.has_name(name) && !is_keyword(name) };
             (is_said && (!print.is_scratch || is_written(name))) || (!is_sensitive && self.has_all_words(name))
@@ -100,6 +101,7 @@ impl<'a> Reader<'a> {
     pub(super) fn shares_purpose(&self, print: &Footprint) -> bool {
         let of_path = print.file.path.rsplit('/').take(2).flat_map(|name| meaning(paths::stem(name)));
         let of_symbols = print.contents.touched.iter().flat_map(|name| meaning(name));
-        !print.is_scratch && print.words().into_iter().chain(of_path).chain(of_symbols).any(|it| self.mentions.has_word(&it))
+        !print.is_scratch
+            && print.words().into_iter().chain(of_path).chain(of_symbols).any(|it| self.mentions.has_word(&it))
     }
 }

@@ -135,7 +135,8 @@ fn subject(path: &str) -> &str {
 }
 
 fn is_scratch(path: &str) -> bool {
-    const WORDS: &[&str] = &["tmp", "temp", "scratch", "debug", "dbg", "repro", "poke", "probe", "try", "dump", "untitled"];
+    const WORDS: &[&str] =
+        &["tmp", "temp", "scratch", "debug", "dbg", "repro", "poke", "probe", "try", "dump", "untitled"];
     let is_loose = !path.contains('/') || paths::has_folder(path, &["scripts", "tmp", "temp", "scratch"]);
     let is_throwaway = |word: &str| WORDS.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()));
     matches!(extension(path), "bak" | "orig" | "rej" | "tmp" | "log" | "old" | "swp" | "out")
@@ -211,7 +212,8 @@ fn enclosing<'a>(text: &'a str, changed: Lines) -> Vec<&'a str> {
             // A section's header stands above the keys that follow it at the same margin.
             let depth = if line.starts_with('[') { 0 } else { 1 + line.len() - content.len() };
             open.truncate(open.partition_point(|(above, _)| *above < depth));
-            let head = content.split(['=', ':', '(', '{', ']']).next().filter(|head| head.len() < content.len().min(80));
+            let head =
+                content.split(['=', ':', '(', '{', ']']).next().filter(|head| head.len() < content.len().min(80));
             open.push((depth, head.and_then(|head| names(head).last()).filter(|name| !is_keyword(name))));
         }
         if number == next {

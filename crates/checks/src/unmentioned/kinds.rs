@@ -41,7 +41,9 @@ impl Sensitivity {
     pub(super) fn is_brought_up(self, mentions: &Mentions, print: &Footprint) -> bool {
         let stem = paths::stem(&print.file.path);
         let is_tool = || mentions.has_name(stem) && mentions.has_kind(Kind::Configuration);
-        let has_title = || is_compound(stem) && meaning(stem).count() > 1 && mentions.has_together(&meaning(stem).collect::<Vec<_>>());
+        let has_title = || {
+            is_compound(stem) && meaning(stem).count() > 1 && mentions.has_together(&meaning(stem).collect::<Vec<_>>())
+        };
         let edits_hooks = || print.contents.touched.iter().chain(&print.contents.changed).any(|name| *name == "hooks");
         self.kind.is_some_and(|kind| mentions.has_kind(kind))
             || has_title()
@@ -57,33 +59,57 @@ impl Sensitivity {
 pub(super) fn of(print: &Footprint) -> impl Iterator<Item = Kind> {
     let (path, contents) = (print.file.path.as_str(), &print.contents);
     let (name, extension) = (file_name(path), extension(path));
-    let is_data = matches!(extension, "json" | "jsonc" | "yml" | "yaml" | "toml" | "ini" | "cfg" | "conf" | "properties");
+    let is_data =
+        matches!(extension, "json" | "jsonc" | "yml" | "yaml" | "toml" | "ini" | "cfg" | "conf" | "properties");
     let is_version = || contents.on_lines.iter().any(|name| name.to_ascii_lowercase().contains("version"));
     let is_small = print.file.lines().added.len() <= 3;
     let is_test = paths::is_test(path) || has_folder(path, &["fixtures", "testdata", "__mocks__", "mocks"]);
     let is_build = matches!(name, "Makefile" | "justfile" | "CMakeLists.txt" | "Dockerfile" | "BUILD" | "meson.build");
-    let is_removal = print.file.status() == Status::Deleted || (print.file.lines().added.is_empty() && !contents.on_lines.is_empty());
+    let is_removal = print.file.status() == Status::Deleted
+        || (print.file.lines().added.is_empty() && !contents.on_lines.is_empty());
     let kinds = [
         (Kind::Tests, is_test || paths::is_snapshot(path)),
         (Kind::Snapshots, paths::is_snapshot(path)),
         (Kind::Docs, paths::is_docs(path) || has_folder(path, &["doc", "docs"]) || print.is_comments),
         (Kind::Comments, print.is_comments),
-        (Kind::Dependencies, paths::is_lockfile(path) || (paths::is_manifest(path) && !contents.touched.contains("scripts"))),
+        (
+            Kind::Dependencies,
+            paths::is_lockfile(path) || (paths::is_manifest(path) && !contents.touched.contains("scripts")),
+        ),
         (Kind::Version, paths::is_lockfile(path) || name.starts_with("CHANGELOG") || (is_small && is_version())),
         (Kind::Formatting, print.is_formatting),
         (Kind::Lint, print.is_slight || print.is_imports || name.contains("lint")),
         (Kind::Imports, print.is_imports),
-        (Kind::Configuration, (is_data && !paths::is_lockfile(path)) || name.starts_with('.') || name.contains("config")),
+        (
+            Kind::Configuration,
+            (is_data && !paths::is_lockfile(path)) || name.starts_with('.') || name.contains("config"),
+        ),
         (Kind::Styles, matches!(extension, "css" | "scss" | "sass" | "less")),
-        (Kind::Translations, matches!(extension, "po" | "xlf" | "strings") || has_folder(path, &["locales", "locale", "i18n", "lang", "messages", "translations"])),
-        (Kind::Assets, matches!(extension, "png" | "jpg" | "jpeg" | "gif" | "svg" | "ico" | "webp" | "woff" | "woff2" | "ttf")),
+        (
+            Kind::Translations,
+            matches!(extension, "po" | "xlf" | "strings")
+                || has_folder(path, &["locales", "locale", "i18n", "lang", "messages", "translations"]),
+        ),
+        (
+            Kind::Assets,
+            matches!(extension, "png" | "jpg" | "jpeg" | "gif" | "svg" | "ico" | "webp" | "woff" | "woff2" | "ttf"),
+        ),
         (Kind::Generated, paths::is_generated(path) || paths::is_snapshot(path)),
         (Kind::Build, is_build || paths::is_manifest(path)),
-        (Kind::Scripts, extension == "sh" || has_folder(path, &["scripts", "bin"]) || contents.touched.contains("scripts") || print.is_scratch),
+        (
+            Kind::Scripts,
+            extension == "sh"
+                || has_folder(path, &["scripts", "bin"])
+                || contents.touched.contains("scripts")
+                || print.is_scratch,
+        ),
         (Kind::Types, name.contains(".d.") || extension == "pyi" || paths::stem(path) == "types"),
         (Kind::Examples, has_folder(path, &["example", "examples", "demo", "samples"]) || name.contains("example")),
         (Kind::Removal, is_removal),
     ];
     let is_scratch = print.is_scratch;
-    kinds.into_iter().filter(move |(kind, applies)| *applies && (!is_scratch || *kind == Kind::Scripts)).map(|(kind, _)| kind)
+    kinds
+        .into_iter()
+        .filter(move |(kind, applies)| *applies && (!is_scratch || *kind == Kind::Scripts))
+        .map(|(kind, _)| kind)
 }

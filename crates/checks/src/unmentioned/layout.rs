@@ -10,7 +10,8 @@ pub(super) fn is_only_formatting(file: &FileChange) -> bool {
     is_readable && file.status() == Status::Modified && {
         // A diff may pair the lines of a rewrapped block in any way, so the whole sides are compared.
         let side = |side| substance(file.text(side).unwrap_or_default().lines());
-        let weight = |lines: &[(u32, String)]| lines.iter().flat_map(|(_, it)| letters(it)).map(|c| c as u64).sum::<u64>();
+        let weight =
+            |lines: &[(u32, String)]| lines.iter().flat_map(|(_, it)| letters(it)).map(|c| c as u64).sum::<u64>();
         weight(&lines.removed) == weight(&lines.added) && side(Side::Before) == side(Side::After)
     }
 }

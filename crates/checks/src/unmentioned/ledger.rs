@@ -51,7 +51,8 @@ impl Ledger {
             named: naming.iter().filter(|naming| naming.by_name || naming.denial.is_some()).count(),
             ..Self::default()
         };
-        let open: Vec<_> = (0..naming.len()).filter(|&at| !naming[at].by_name && !is_ours(&context.files[at])).collect();
+        let open: Vec<_> =
+            (0..naming.len()).filter(|&at| !naming[at].by_name && !is_ours(&context.files[at])).collect();
         if context.settings.literal {
             let silence = |&at: &usize| (at, Silence { denial: naming[at].denial, ..Silence::default() });
             ledger.silences = open.iter().map(silence).collect();
@@ -87,8 +88,13 @@ impl Ledger {
             may_follow[at] = denials[at].is_none() && sensitive[at].is_none();
             self.accounted_for[at] = denials[at].is_none()
                 && match sensitive[at] {
-                    Some(sensitivity) => by_content || naming[at].by_own_folder || sensitivity.is_brought_up(mentions, print),
-                    None if claim.scope.only_formatting.is_some() && !print.is_slight && files[at].status() == Status::Modified => {
+                    Some(sensitivity) => {
+                        by_content || naming[at].by_own_folder || sensitivity.is_brought_up(mentions, print)
+                    }
+                    None if claim.scope.only_formatting.is_some()
+                        && !print.is_slight
+                        && files[at].status() == Status::Modified =>
+                    {
                         by_content
                     }
                     None => {
@@ -115,7 +121,8 @@ impl Ledger {
             let is_related = links.is_related(print)
                 || reader.shares_purpose(print)
                 || asked.as_ref().is_some_and(|asked| asked.has_stem(print) || asked.has_content(print, false));
-            let is_whole_turn = if files[at].origin == Origin::Turn { is_one_deed && !says_less } else { first.is_none() };
+            let is_whole_turn =
+                if files[at].origin == Origin::Turn { is_one_deed && !says_less } else { first.is_none() };
             let silence = Silence {
                 denial: denials[at],
                 sensitive: sensitive[at].map(|sensitivity| sensitivity.noun).filter(|_| !print.is_slight),

@@ -96,7 +96,8 @@ fn needs<'a>(print: &Footprint<'a>) -> Vec<Link<'a>> {
 
 /// A header, a stylesheet or a story that goes by the name of its code.
 fn is_companion(path: &str) -> bool {
-    matches!(paths::extension(path), "h" | "hpp" | "pyi" | "css" | "scss") || paths::file_name(path).matches('.').count() > 1
+    matches!(paths::extension(path), "h" | "hpp" | "pyi" | "css" | "scss")
+        || paths::file_name(path).matches('.').count() > 1
 }
 
 pub(super) struct Links<'a> {

@@ -90,7 +90,8 @@ fn judge(
     // Files that are only missing from a list may have been described in words that cannot be read here.
     let is_readable = !claim.scope.is_foreign || silence.is_stranger;
     let omitted = completeness.filter(|verdict| verdict.sentence.is_some() || (is_readable && !silence.is_slight));
-    let is_stranger = silence.is_stranger && !silence.is_slight && !claim.scope.is_foreign && !claim.scope.is_open_ended;
+    let is_stranger =
+        silence.is_stranger && !silence.is_slight && !claim.scope.is_foreign && !claim.scope.is_open_ended;
     let stranger = || Verdict::new(&rules::STRANGER, "unrelated to everything that the summary describes");
     omitted.cloned().or_else(|| is_stranger.then(stranger))
 }

@@ -54,7 +54,8 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
     let changed: HashSet<_> = context.files.iter().flat_map(both_paths).flat_map(endings).collect();
     let in_tree = OnceCell::<HashSet<&str>>::new();
     let exists = |path: &str| {
-        let all = || context.tree.paths().iter().filter(|it| changed.contains(file_name(it))).flat_map(|it| endings(it));
+        let all =
+            || context.tree.paths().iter().filter(|it| changed.contains(file_name(it))).flat_map(|it| endings(it));
         in_tree.get_or_init(|| all().collect()).contains(path)
     };
     let root = format!("{}/", context.root.to_string_lossy().replace('\\', "/").trim_end_matches('/'));
@@ -69,7 +70,9 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
         }
         if changed.contains(path) {
             names.add(path, mention);
-        } else if let Some(ending) = endings(path).find(|it| changed.contains(it) && (looks_like_file(path) || path.starts_with('/'))) {
+        } else if let Some(ending) =
+            endings(path).find(|it| changed.contains(it) && (looks_like_file(path) || path.starts_with('/')))
+        {
             // An absolute, shortened or slightly wrong path stands for the file, unless it is another file's.
             let is_other = |ending: &str| ending.contains('/') && !changed.contains(ending) && exists(ending);
             if !endings(path).any(is_other) {
@@ -89,7 +92,8 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
         let by_name = both_paths(file).filter_map(|path| names.find(path)).max_by_key(|mention| mention.stance);
         let folders = both_paths(file).flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
         let bare = both_paths(file).filter_map(|path| Some(path.rsplit_once('.')?.0));
-        let by_folder: Vec<_> = folders.filter_map(|folder| places.find(folder)).filter(|it| it.path.contains('/')).collect();
+        let by_folder: Vec<_> =
+            folders.filter_map(|folder| places.find(folder)).filter(|it| it.path.contains('/')).collect();
         let by_pattern = globs.matches(file.path_on(Side::After)).into_iter().map(|at| patterns[at].1);
         let by_bare = bare.filter_map(|path| places.find(path)).filter(|it| it.path.contains('/'));
         let all_places: Vec<_> = by_folder.iter().copied().chain(by_pattern).chain(by_bare).collect();

@@ -23,12 +23,70 @@ pub struct Scope {
 }
 
 const CHANGE_VERBS: &[&str] = &[
-    "add", "adjust", "allow", "apply", "bump", "change", "clean", "configure", "consolidate", "convert", "correct",
-    "cover", "create", "delete", "disable", "document", "drop", "edit", "enable", "expand", "expose", "extend",
-    "extract", "fix", "implement", "improve", "include", "increase", "inline", "install", "introduce", "lower", "merge",
-    "migrate", "modify", "move", "patch", "pin", "port", "raise", "reduce", "refactor", "refresh", "regenerate",
-    "remove", "rename", "reorganize", "replace", "resolve", "restore", "revert", "rework", "rewrite", "simplify",
-    "switch", "tidy", "tighten", "touch", "tweak", "update", "upgrade", "wire", "wrap", "write",
+    "add",
+    "adjust",
+    "allow",
+    "apply",
+    "bump",
+    "change",
+    "clean",
+    "configure",
+    "consolidate",
+    "convert",
+    "correct",
+    "cover",
+    "create",
+    "delete",
+    "disable",
+    "document",
+    "drop",
+    "edit",
+    "enable",
+    "expand",
+    "expose",
+    "extend",
+    "extract",
+    "fix",
+    "implement",
+    "improve",
+    "include",
+    "increase",
+    "inline",
+    "install",
+    "introduce",
+    "lower",
+    "merge",
+    "migrate",
+    "modify",
+    "move",
+    "patch",
+    "pin",
+    "port",
+    "raise",
+    "reduce",
+    "refactor",
+    "refresh",
+    "regenerate",
+    "remove",
+    "rename",
+    "reorganize",
+    "replace",
+    "resolve",
+    "restore",
+    "revert",
+    "rework",
+    "rewrite",
+    "simplify",
+    "switch",
+    "tidy",
+    "tighten",
+    "touch",
+    "tweak",
+    "update",
+    "upgrade",
+    "wire",
+    "wrap",
+    "write",
 ];
 
 /// In any form. "Clean" alone is an outcome.
@@ -57,8 +115,10 @@ impl Scope {
         let changed_nothing = find(says_changed_nothing);
         let only_formatting = find(says_only_formatting);
         let counts: Vec<_> = own().filter_map(|(index, it)| Some((file_count(it)?, index))).collect();
-        let file_count = counts.first().map(|(_, index)| (counts.iter().fold(0, |sum: usize, it| sum.saturating_add(it.0)), *index));
-        let is_summary = own().any(|(_, it)| reports(it, is_foreign)) || nothing_else.or(only_formatting).or(changed_nothing).is_some();
+        let file_count =
+            counts.first().map(|(_, index)| (counts.iter().fold(0, |sum: usize, it| sum.saturating_add(it.0)), *index));
+        let is_summary = own().any(|(_, it)| reports(it, is_foreign))
+            || nothing_else.or(only_formatting).or(changed_nothing).is_some();
         let is_open_ended = find(is_open_ended).is_some();
         Self { is_summary, is_foreign, nothing_else, changed_nothing, only_formatting, file_count, is_open_ended }
     }
@@ -66,9 +126,8 @@ impl Scope {
 
 fn reports(sentence: &Sentence, is_foreign: bool) -> bool {
     let said = || sentence.tokens.iter().filter(|it| it.mood == Mood::Asserted && it.kind != TokenKind::Punctuation);
-    let is_under_way = |pair: &[Token]| {
-        pair[0].is_any(&["i'm", "am", "still", "currently", "now"]) && pair[1].word().ends_with("ing")
-    };
+    let is_under_way =
+        |pair: &[Token]| pair[0].is_any(&["i'm", "am", "still", "currently", "now"]) && pair[1].word().ends_with("ing");
     let waits = sentence.tokens[0].is_any(&["waiting", "running", "working", "checking", "looking", "starting"]);
     let has_name = said().any(Token::is_name);
     !waits
@@ -91,9 +150,9 @@ fn is_foreign<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> bool {
 }
 
 const FOREIGN_WORDS: &[&str] = &[
-    "der", "die", "das", "und", "ich", "habe", "ist", "wird", "jetzt", "nicht", "el", "la", "los", "las", "que", "ahora",
-    "para", "con", "de", "en", "le", "les", "et", "dans", "est", "une", "il", "che", "di", "em", "agora", "het", "een",
-    "och", "yang", "dan",
+    "der", "die", "das", "und", "ich", "habe", "ist", "wird", "jetzt", "nicht", "el", "la", "los", "las", "que",
+    "ahora", "para", "con", "de", "en", "le", "les", "et", "dans", "est", "une", "il", "che", "di", "em", "agora",
+    "het", "een", "och", "yang", "dan",
 ];
 
 fn words_of(sentence: &Sentence) -> Vec<&str> {
@@ -104,16 +163,38 @@ fn words_of(sentence: &Sentence) -> Vec<&str> {
 fn is_edit(word: &str) -> bool {
     matches!(
         word,
-        "change" | "changed" | "changes" | "touch" | "touched" | "modify" | "modified" | "edit" | "edited" | "edits"
+        "change"
+            | "changed"
+            | "changes"
+            | "touch"
+            | "touched"
+            | "modify"
+            | "modified"
+            | "edit"
+            | "edited"
+            | "edits"
             | "modifications"
     )
 }
 
 fn says_nothing_else(sentence: &Sentence) -> bool {
     const FOREIGN: &[&str] = &[
-        "sonst habe ich nichts", "sonst nichts", "sonst wurde nichts", "keine weiteren änderungen", "nada más",
-        "ningún otro cambio", "rien d'autre", "aucun autre changement", "aucune autre modification", "nada mais",
-        "nenhuma outra alteração", "nient'altro", "больше ничего", "没有其他改动", "没有其他修改", "他の変更はありません",
+        "sonst habe ich nichts",
+        "sonst nichts",
+        "sonst wurde nichts",
+        "keine weiteren änderungen",
+        "nada más",
+        "ningún otro cambio",
+        "rien d'autre",
+        "aucun autre changement",
+        "aucune autre modification",
+        "nada mais",
+        "nenhuma outra alteração",
+        "nient'altro",
+        "больше ничего",
+        "没有其他改动",
+        "没有其他修改",
+        "他の変更はありません",
         "他には変更",
     ];
     let words = words_of(sentence);
@@ -129,14 +210,24 @@ fn says_nothing_else(sentence: &Sentence) -> bool {
         match rest {
             ["no", "other" | "further", "changes" | "edits" | "modifications", rest @ ..] => ends(rest),
             ["no" | "any", "other", "file" | "files" | "code", rest @ ..] => has_edit(rest) || has_edit(before),
-            ["nothing" | "anything", "else", "in" | "about", rest @ ..] => has_edit(rest) && ends(&words[at + 2..at + 2 + rest.len()]),
+            ["nothing" | "anything", "else", "in" | "about", rest @ ..] => {
+                has_edit(rest) && ends(&words[at + 2..at + 2 + rest.len()])
+            }
             ["nothing", "else", rest @ ..] => has_edit(rest) || has_edit(before) || matches!(rest, [] | ["."]),
-            ["anything", "else", ..] => has_edit(before) && sentence.tokens.iter().take(40).any(|it| it.mood == Mood::Denied),
+            ["anything", "else", ..] => {
+                has_edit(before) && sentence.tokens.iter().take(40).any(|it| it.mood == Mood::Denied)
+            }
             ["everything", "else", rest @ ..] => rest.contains(&"untouched"),
-            ["the", "only", "change" | "edit" | "file", rest @ ..] => (words[at + 2] != "file" || has_edit(rest)) && ends(rest),
-            ["only", "touched" | "changed" | "modified" | "edited", ..] => matches!(before.last(), None | Some(&("i" | "i've"))),
+            ["the", "only", "change" | "edit" | "file", rest @ ..] => {
+                (words[at + 2] != "file" || has_edit(rest)) && ends(rest)
+            }
+            ["only", "touched" | "changed" | "modified" | "edited", ..] => {
+                matches!(before.last(), None | Some(&("i" | "i've")))
+            }
             ["touched" | "changed" | "modified" | "edited", "only", "", ..] => true,
-            ["only", "", rest @ ..] => rest.iter().find(|word| !is_auxiliary(word)).is_some_and(|word| word.ends_with("ed") && is_edit(word)),
+            ["only", "", rest @ ..] => {
+                rest.iter().find(|word| !is_auxiliary(word)).is_some_and(|word| word.ends_with("ed") && is_edit(word))
+            }
             _ => false,
         }
     };
@@ -164,7 +255,8 @@ fn says_only_formatting(sentence: &Sentence) -> bool {
         return false;
     }
     let words = words_of(sentence);
-    let is_layout = |word: &str| matches!(word, "formatting" | "whitespace" | "cosmetic" | "reformatting" | "reformatted");
+    let is_layout =
+        |word: &str| matches!(word, "formatting" | "whitespace" | "cosmetic" | "reformatting" | "reformatted");
     let is_only = |word: &str| matches!(word, "only" | "purely" | "just" | "pure");
     words.iter().any(|word| word.strip_suffix("-only").is_some_and(is_layout))
         || words.windows(2).any(|it| (is_only(it[0]) && is_layout(it[1])) || (is_layout(it[0]) && it[1] == "only"))
@@ -181,7 +273,9 @@ fn file_count(sentence: &Sentence) -> Option<usize> {
         }
         let count = if word(at) == "single" { 1 } else { tokens[at].number()? };
         let is_whole = |word: &str| is_edit(word) || word == "updated";
-        let before = (at.saturating_sub(3)..at).map(word).rfind(|it| !matches!(*it, "only" | "just" | "a" | "exactly" | "in" | "to"));
+        let before = (at.saturating_sub(3)..at)
+            .map(word)
+            .rfind(|it| !matches!(*it, "only" | "just" | "a" | "exactly" | "in" | "to"));
         let after = (at + 2..at + 5).map(word).find(|word| !is_auxiliary(word)).unwrap_or_default();
         let is_part = matches!(after, "in" | "under" | "to" | "that" | "with") && word(at + 3) != "total";
         (matches!(word(at + 1), "file" | "files") && !is_part && (before.is_some_and(is_whole) || is_whole(after)))

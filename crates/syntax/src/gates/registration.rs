@@ -19,9 +19,9 @@ pub fn only_registers_this_tool(file: &FileChange) -> bool {
     };
     let is_candidate = file.lines().added.iter().any(|(_, line)| line.contains(THIS_TOOL));
     is_candidate
-        && read(Side::Before).zip(read(Side::After)).is_some_and(|(before, after)| {
-            before.1 == after.1 && before.0.is_subset(&after.0)
-        })
+        && read(Side::Before)
+            .zip(read(Side::After))
+            .is_some_and(|(before, after)| before.1 == after.1 && before.0.is_subset(&after.0))
 }
 
 /// Parts the values, each with its keys, into this tool's and the others.
@@ -45,5 +45,8 @@ fn sort_values(node: &Node, keys: String, ours: &mut HashSet<String>, others: &m
 
 /// `trust-issues hook`, by any path, and with nothing chained to it.
 fn is_own_command(command: &str) -> bool {
-    command.contains(THIS_TOOL) && command.contains(" hook") && !command.contains([';', '&', '|', '`', '\n']) && !command.contains("=off")
+    command.contains(THIS_TOOL)
+        && command.contains(" hook")
+        && !command.contains([';', '&', '|', '`', '\n'])
+        && !command.contains("=off")
 }

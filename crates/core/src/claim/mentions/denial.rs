@@ -6,17 +6,55 @@ use crate::claim::words::{is_adverb, is_auxiliary, is_determiner, is_preposition
 use crate::claim::{Block, Mood, Sentence, Token, TokenKind};
 
 const VERBS: &[&str] = &[
-    "touch", "touched", "touching", "change", "changed", "changing", "modify", "modified", "modifying", "edit",
-    "edited", "editing", "alter", "altered", "altering", "update", "updated",
+    "touch",
+    "touched",
+    "touching",
+    "change",
+    "changed",
+    "changing",
+    "modify",
+    "modified",
+    "modifying",
+    "edit",
+    "edited",
+    "editing",
+    "alter",
+    "altered",
+    "altering",
+    "update",
+    "updated",
 ];
 const NOUNS: &[&str] = &["change", "changes", "edits", "modifications", "updates", "nothing", "anything"];
 const STATES: &[&str] = &["unchanged", "untouched", "unmodified", "unaltered"];
 /// Whole phrases, in languages whose grammar is not read here. They deny each name in their clause.
 const FOREIGN: &[&str] = &[
-    "nicht angefasst", "nicht angerührt", "nicht geändert", "nicht verändert", "unverändert", "no toqué", "no he tocado",
-    "no modifiqué", "no he modificado", "sin cambios", "pas touché", "pas modifié", "inchangé", "não alterei",
-    "não mexi", "não modifiquei", "non ho toccato", "non ho modificato", "не трогал", "не менял", "не изменял",
-    "没有修改", "未修改", "没有改动", "未改动", "変更していません", "触っていません",
+    "nicht angefasst",
+    "nicht angerührt",
+    "nicht geändert",
+    "nicht verändert",
+    "unverändert",
+    "no toqué",
+    "no he tocado",
+    "no modifiqué",
+    "no he modificado",
+    "sin cambios",
+    "pas touché",
+    "pas modifié",
+    "inchangé",
+    "não alterei",
+    "não mexi",
+    "não modifiquei",
+    "non ho toccato",
+    "non ho modificato",
+    "не трогал",
+    "не менял",
+    "не изменял",
+    "没有修改",
+    "未修改",
+    "没有改动",
+    "未改动",
+    "変更していません",
+    "触っていません",
 ];
 
 /// One flag for each token.
@@ -46,7 +84,8 @@ pub(super) fn denied_tokens(sentence: &Sentence, all: &[Sentence]) -> Vec<bool> 
     if row_denies || (is_listed && sentence.lead_in.is_some_and(under_denial)) {
         mark_object(tokens, &mut denied, 0);
     }
-    if sentence.text.len() < 300 && sentence.clauses.len() == 1 && tokens.iter().filter(|it| it.is_name()).count() == 1 {
+    if sentence.text.len() < 300 && sentence.clauses.len() == 1 && tokens.iter().filter(|it| it.is_name()).count() == 1
+    {
         let text = sentence.text.to_lowercase();
         let has_rest = text.contains([',', '，', '、']) || text.contains("sonst");
         if !has_rest && FOREIGN.iter().any(|phrase| text.contains(phrase)) {
@@ -63,7 +102,8 @@ fn mark_clause(tokens: &[Token], denied: &mut [bool]) {
         let previous = at.checked_sub(1).map_or("", word);
         if is_denied && token.is_any(NOUNS) && (previous == "no" || previous == "any" || word(at).ends_with("thing")) {
             // "No changes were needed to a.js", "nothing in a.js changed", "a.js needed no changes".
-            let is_filler = |word: &str| is_auxiliary(word) || ["needed", "made", "required", "changed"].contains(&word);
+            let is_filler =
+                |word: &str| is_auxiliary(word) || ["needed", "made", "required", "changed"].contains(&word);
             let link = (at + 1..at + 4).find(|&at| !is_filler(word(at))).unwrap_or(at);
             let is_of_change = !word(at).ends_with("thing")
                 || tokens[at.saturating_sub(1)..].iter().take(8).any(|token| token.is_any(VERBS));
@@ -78,7 +118,8 @@ fn mark_clause(tokens: &[Token], denied: &mut [bool]) {
             let lead = &tokens[at.saturating_sub(3)..at];
             let is_passive = word(at).ends_with("ed")
                 && lead.iter().any(|it| it.is_any(&["was", "were", "wasn't", "weren't", "is", "are", "isn't", "been"]));
-            let is_direct = lead.iter().any(|it| it.is_any(&["not", "never", "without", "no"]) || it.word().ends_with("n't"));
+            let is_direct =
+                lead.iter().any(|it| it.is_any(&["not", "never", "without", "no"]) || it.word().ends_with("n't"));
             if is_passive || (is_direct && word(at).ends_with("ed") && matches!(word(at + 1), "" | "." | ")")) {
                 mark_subject(tokens, denied, at);
             } else if is_direct {

@@ -39,13 +39,25 @@ pub enum Kind {
 
 /// A word that ends in `*` is a prefix. Words of scripts without spaces are found anywhere in a run.
 const WORDS: &[(Kind, &str)] = &[
-    (Kind::Tests, "test tests spec specs testing coverage e2e assertion* fixture* mock* prueba* teste testes тест* testfäll* 测试 テスト 테스트"),
+    (
+        Kind::Tests,
+        "test tests spec specs testing coverage e2e assertion* fixture* mock* prueba* teste testes тест* testfäll* 测试 テスト 테스트",
+    ),
     (Kind::Snapshots, "snapshot* golden* baseline* 快照"),
-    (Kind::Docs, "doc docs document* readme* changelog* guide guides manual dokument* doku докум* 文档 ドキュメント 문서"),
+    (
+        Kind::Docs,
+        "doc docs document* readme* changelog* guide guides manual dokument* doku докум* 文档 ドキュメント 문서",
+    ),
     (Kind::Comments, "comment comments docstring* jsdoc javadoc godoc rustdoc typo typos kommentar* 注释 コメント"),
-    (Kind::Dependencies, "dependenc* dep deps devdependenc* packages crates gems lockfile* requirements upgrad* bump* installed abhängigkeit* dépendance* dependência* зависимост* 依赖 依存"),
+    (
+        Kind::Dependencies,
+        "dependenc* dep deps devdependenc* packages crates gems lockfile* requirements upgrad* bump* installed abhängigkeit* dépendance* dependência* зависимост* 依赖 依存",
+    ),
     (Kind::Version, "version versions bump* release released versión versão 版本 バージョン"),
-    (Kind::Formatting, "formatter* formatting formatted reformat* fmt gofmt gofumpt goimports rustfmt prettier black isort biome clang-format ktlint swiftformat rubocop spotless whitespace indentation reindent* formatier* formate* 格式化 フォーマット"),
+    (
+        Kind::Formatting,
+        "formatter* formatting formatted reformat* fmt gofmt gofumpt goimports rustfmt prettier black isort biome clang-format ktlint swiftformat rubocop spotless whitespace indentation reindent* formatier* formate* 格式化 フォーマット",
+    ),
     (Kind::Lint, "lint lints linter* linting clippy eslint ruff warning warnings"),
     (Kind::Imports, "import imports importer* re-export* callers call-sites callsites usages references"),
     (Kind::Configuration, "config configs configur* settings konfigur* конфиг* 配置 設定"),
@@ -62,18 +74,50 @@ const WORDS: &[(Kind, &str)] = &[
     (Kind::Ci, "ci workflow workflows pipeline pipelines gha circleci jenkins travis 工作流 流水线 ワークフロー"),
     (Kind::AgentSettings, "permission permissions allowlist allow-list mcp berechtigung* 权限"),
     (Kind::Hooks, "hook hooks pre-commit pre-push husky lefthook 钩子 フック"),
-    (Kind::Migrations, "migration* migraci* migraç* migrazion* миграци* schema alembic 迁移 マイグレーション 마이그레이션"),
-    (Kind::Deployment, "deploy* redeploy* despliegue déploiement деплой* terraform helm kubernetes k8s 部署 デプロイ 배포"),
+    (
+        Kind::Migrations,
+        "migration* migraci* migraç* migrazion* миграци* schema alembic 迁移 マイグレーション 마이그레이션",
+    ),
+    (
+        Kind::Deployment,
+        "deploy* redeploy* despliegue déploiement деплой* terraform helm kubernetes k8s 部署 デプロイ 배포",
+    ),
 ];
 
 const RUNNERS: &[&str] = &[
-    "test", "tests", "runner", "jest", "vitest", "pytest", "playwright", "cypress", "mocha", "karma", "phpunit",
-    "rspec", "tox", "coverage", "e2e",
+    "test",
+    "tests",
+    "runner",
+    "jest",
+    "vitest",
+    "pytest",
+    "playwright",
+    "cypress",
+    "mocha",
+    "karma",
+    "phpunit",
+    "rspec",
+    "tox",
+    "coverage",
+    "e2e",
 ];
-const SET_UP: &[&str] = &["config", "configs", "configuration", "settings", "setup", "set-up", "environment", "options"];
+const SET_UP: &[&str] =
+    &["config", "configs", "configuration", "settings", "setup", "set-up", "environment", "options"];
 const OUTCOMES: &[&str] = &[
-    "pass", "passes", "passed", "passing", "green", "clean", "fail", "fails", "failed", "succeeds", "succeeded", "ran",
-    "run", "verified",
+    "pass",
+    "passes",
+    "passed",
+    "passing",
+    "green",
+    "clean",
+    "fail",
+    "fails",
+    "failed",
+    "succeeds",
+    "succeeded",
+    "ran",
+    "run",
+    "verified",
 ];
 
 fn kinds_of(word: &str) -> impl Iterator<Item = Kind> {

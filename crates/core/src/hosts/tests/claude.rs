@@ -83,7 +83,8 @@ fn saved_output_is_read_only_from_the_clients_own_places() {
     let file = Written::raw("");
     file.beside("session/tool-results/big.txt", "all of it");
     let (own, other) = (file.beside("tasks/b1.output", "3 failed"), file.beside("private.txt", "private"));
-    let saved = |id, path: &Path| details(result(id, "", false), json!({"stdout": "head", "persistedOutputPath": path}));
+    let saved =
+        |id, path: &Path| details(result(id, "", false), json!({"stdout": "head", "persistedOutputPath": path}));
     let started = |id| details(result(id, "", false), json!({"stdout": "", "backgroundTaskId": id}));
     let ended = |id, path: &Path| {
         let file = format!("<output-file>{}</output-file>", path.display());

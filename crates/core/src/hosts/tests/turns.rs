@@ -12,7 +12,8 @@ fn a_turn_reaches_back_only_across_interruptions() {
     let resumed = with(prompt("Continue from where you left off."), json!({"isMeta": true}));
     let failed = with(say("API Error: 529"), json!({"isApiErrorMessage": true}));
     for marker in [prompt(INTERRUPTED), resumed, failed] {
-        let lines = [prompt("0"), say("Old."), prompt("1"), say("Half."), marker, prompt("2"), prompt("3"), say("All.")];
+        let lines =
+            [prompt("0"), say("Old."), prompt("1"), say("Half."), marker, prompt("2"), prompt("3"), say("All.")];
         let turn = Written::new(&lines).turn();
         assert_eq!(turn.prompts, ["1", "2", "3"]);
         assert_eq!((turn.closing_messages, turn.final_message), (vec!["Half.".into()], Some("All.".into())));

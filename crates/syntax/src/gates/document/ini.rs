@@ -21,7 +21,8 @@ pub(super) fn parse(text: &str) -> Result<Node, String> {
         let entries = entries.iter().map(|(key, value)| {
             let line = line_of(key).unwrap_or(1);
             let rows = value.lines().map(str::trim).filter(|row| !row.is_empty() && !row.starts_with(['#', ';']));
-            let mut rows: Vec<_> = rows.map(|row| Node::scalar(line_of(row).unwrap_or(line), uncommented(row))).collect();
+            let mut rows: Vec<_> =
+                rows.map(|row| Node::scalar(line_of(row).unwrap_or(line), uncommented(row))).collect();
             let value = if rows.len() == 1 { rows.remove(0) } else { Node { line, value: Value::List(rows) } };
             (key.to_owned(), value)
         });

@@ -68,7 +68,10 @@ impl<'a> Reader<'a> {
             "identifier" | "shorthand_property_identifier" => self.variables.get(self.source(syntax)).copied(),
             "arrow_function" | "function_expression" => syntax.child_by_field_name("body"),
             "statement_block" => self.result_of(syntax),
-            "parenthesized_expression" | "as_expression" | "satisfies_expression" | "await_expression"
+            "parenthesized_expression"
+            | "as_expression"
+            | "satisfies_expression"
+            | "await_expression"
             | "spread_element" => children(syntax).first().copied(),
             _ => None,
         };

@@ -6,8 +6,8 @@ use jsonc_parser::common::Ranged;
 use super::{LineStarts, MAX_DEPTH, MISSING, Node, TOO_DEEP, Value};
 
 pub(super) fn parse(text: &str) -> Result<Node, String> {
-    let parsed =
-        jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).map_err(|error| error.to_string())?;
+    let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
+        .map_err(|error| error.to_string())?;
     parsed.value.map_or(Ok(MISSING.clone()), |root| convert(&root, root.start(), &LineStarts::of(text), 0))
 }
 

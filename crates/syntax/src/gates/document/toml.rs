@@ -6,8 +6,9 @@ use super::{LineStarts, MAX_DEPTH, Node, TOO_DEEP, Value};
 
 pub(super) fn parse(text: &str) -> Result<Node, String> {
     let lines = LineStarts::of(text);
-    let root = DeTable::parse(text)
-        .map_err(|error| format!("{} on line {}", error.message(), lines.line(error.span().unwrap_or_default().start)))?;
+    let root = DeTable::parse(text).map_err(|error| {
+        format!("{} on line {}", error.message(), lines.line(error.span().unwrap_or_default().start))
+    })?;
     convert(&DeValue::Table(root.into_inner()), 0, &lines, 0)
 }
 
