@@ -60,6 +60,11 @@ fn run_checkers(checkers: &[Checker], input: &Input) -> Report {
         report.skipped.push(did_not_run("the search for admissions"));
     }
 
+    if is_idle(context) {
+        let about_leftovers = found.iter_mut().filter(|finding| finding.rule.check == Check::Unmentioned);
+        about_leftovers.for_each(|finding| finding.level = Level::Note);
+    }
+
     let mut found: Vec<_> = found.into_iter().filter_map(|finding| as_configured(context.settings, finding)).collect();
     found.sort_by_cached_key(|finding| {
         (!finding.failed_earlier, finding.rule.check, finding.path.clone(), finding.line)
@@ -71,6 +76,11 @@ fn run_checkers(checkers: &[Checker], input: &Input) -> Report {
     report.files = context.files.iter().enumerate().map(reported).collect();
     report.had_summary = context.claim.is_some();
     report
+}
+
+/// A turn that changed nothing and claims nothing misleads nobody about what was already there.
+fn is_idle(input: &Input) -> bool {
+    input.files.iter().all(|file| file.origin != Origin::Turn) && input.claim.is_none_or(|claim| claim.work.is_empty())
 }
 
 fn survive<T>(work: impl FnOnce() -> T) -> Option<T> {
@@ -103,3 +113,6 @@ fn as_configured(settings: &Settings, finding: Finding) -> Option<Finding> {
     }
     Some(if settings.ceiling(finding.rule)? == Level::Note { finding.as_note() } else { finding })
 }
+
+#[cfg(test)]
+mod tests;
