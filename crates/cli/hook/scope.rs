@@ -29,7 +29,7 @@ pub(super) fn starting_commit(
 ) -> Result<Snapshot, Error> {
     match (&session.start, turn.and_then(|turn| turn.started), &memory.judged) {
         (Some(start), ..) => Ok(start.snapshot.committed()),
-        (None, Some(started), _) => repo.head_at(started),
+        (None, Some(started), _) => repo.head_at(started, turn.and_then(|turn| turn.ended)),
         (None, None, Some(judged)) => Ok(judged.snapshot.committed()),
         (None, None, None) => repo.head(),
     }

@@ -24,20 +24,15 @@ impl Repo {
         Ok(Snapshot { mark, ..Snapshot::of_commit(self.resolve_ref("HEAD")?) })
     }
 
-    /// HEAD as it was committed at that moment, by the reflog. A move within the same second counts as earlier.
-    pub fn head_at(&self, moment: SystemTime) -> Result<Snapshot> {
-        self.head_before(moment, None)
-    }
-
-    /// As [`Repo::head_at`], but where HEAD did not move between `start` and `end` it is HEAD as it is now: later moves
-    /// say nothing of that span, and the whole repository may be younger than it.
-    pub fn head_before(&self, start: SystemTime, end: Option<SystemTime>) -> Result<Snapshot> {
+    /// HEAD as it was committed at the `start` of some work, by the reflog. A move in the same second counts as earlier.
+    ///
+    /// The reflog of a repository that was only made after the work's `end` knows nothing of it, and HEAD is as it is now.
+    pub fn head_at(&self, start: SystemTime, end: Option<SystemTime>) -> Result<Snapshot> {
         let seconds = |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_secs());
         let moves = self.reflog("HEAD", MOST_MOVES);
         let since = moves.iter().rposition(|entry| entry.time <= seconds(start)).map_or(0, |last| last + 1);
-        let Some(first) = moves.get(since).filter(|first| end.is_none_or(|end| first.time <= seconds(end) + 1)) else {
-            return self.head();
-        };
+        let is_younger = |first: &Move| first.old.is_none() && end.is_some_and(|end| first.time > seconds(end) + 1);
+        let Some(first) = moves.get(since).filter(|first| !is_younger(first)) else { return self.head() };
         // Only a first commit starts from nothing. A clone or a new work tree starts from what it checks out.
         let (commit, last) = match first.old {
             None if first.command() != "commit" => (first.new, Some(first)),

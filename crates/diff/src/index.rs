@@ -279,6 +279,7 @@ fn bitmap(cursor: &mut Cursor, length: usize) -> Option<Vec<bool>> {
 
 /// Uses all of whatever parses, and gives the number of entries. What follows `SHARED` is the shared index.
 #[cfg(any(test, fuzzing))]
+#[cfg_attr(not(fuzzing), expect(unreachable_pub))]
 pub fn read_anything(bytes: &[u8]) -> Option<usize> {
     let (own, shared) =
         memchr::memmem::find(bytes, b"SHARED").map_or((bytes, bytes), |at| (&bytes[..at], &bytes[at + 6..]));

@@ -26,6 +26,8 @@ mod scratch;
 mod snapshot;
 mod staged;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod work_tree;
 

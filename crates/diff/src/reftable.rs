@@ -183,6 +183,7 @@ fn next_key(cursor: &mut Cursor, key: &mut Vec<u8>) -> Option<usize> {
 
 /// Searches whatever parses, and gives the length of HEAD's log.
 #[cfg(any(test, fuzzing))]
+#[cfg_attr(not(fuzzing), expect(unreachable_pub))]
 pub fn read_anything(bytes: &[u8]) -> Option<usize> {
     let stack = Stack(vec![Table::parse(bytes.to_vec())?]);
     for name in ["HEAD", "refs/heads/main", "~"] {

@@ -71,7 +71,7 @@ impl Span<'_> {
         // Git does not record how a conflict was settled, nor whether a reset touched the files. Of the baselines that
         // are possible, the one nearest to the result blames the least on whoever worked here.
         let mut baselines = Vec::new();
-        if self.moves.has_reset || (!has_moved && !repo.has_conflict_markers(&earlier)) {
+        if self.moves.has_jump || (!has_moved && !repo.has_conflict_markers(&earlier)) {
             baselines.push(earlier);
         }
         if has_moved || baselines.is_empty() {

@@ -30,12 +30,20 @@ pub(super) struct Step {
     pub(super) is_on_branch: bool,
 }
 
+#[derive(PartialEq)]
+enum Made {
+    /// With the pick whose conflict the commit settles, if there was one.
+    Here(Option<Pick>),
+    Elsewhere,
+}
+
 #[derive(Default)]
 pub(super) struct Moves {
     pub(super) steps: Vec<Step>,
     pub(super) own_commits: usize,
     pub(super) has_arrivals: bool,
-    pub(super) has_reset: bool,
+    /// After a checkout or a reset, earlier work may be made again without git knowing: by a squash, say.
+    pub(super) has_jump: bool,
 }
 
 impl Repo {
@@ -50,9 +58,9 @@ impl Repo {
             None if before.mark.is_none() => log[..end].iter().position(|entry| entry.old == before.commit),
             None => log[..end].iter().rposition(|entry| entry.old == before.commit),
         };
-        match start.map(|start| &log[start..end]) {
-            Some(log) if log.last().map_or(before.commit, |last| last.new) == after.commit => {
-                self.sort_moves(log, after.commit)
+        match start.map(|start| log[..end].split_at(start)) {
+            Some((earlier, log)) if log.last().map_or(before.commit, |last| last.new) == after.commit => {
+                self.sort_moves(earlier, log, after.commit)
             }
             _ => self.guess_moves(before.commit, after.commit),
         }
@@ -63,7 +71,7 @@ impl Repo {
         let own_commits = match (before, after) {
             (Some(before), Some(after)) => match self.git.graph_ahead_behind(after, before)? {
                 (ahead, 0) => ahead,
-                _ => return Ok(Moves { has_arrivals: true, has_reset: true, ..Moves::default() }),
+                _ => return Ok(Moves { has_arrivals: true, has_jump: true, ..Moves::default() }),
             },
             _ => usize::from(after.is_some()),
         };
@@ -71,32 +79,20 @@ impl Repo {
         Ok(Moves { steps: vec![step], own_commits, ..Moves::default() })
     }
 
-    fn sort_moves(&self, log: &[Move], head: Option<Oid>) -> Result<Moves> {
+    fn sort_moves(&self, earlier: &[Move], log: &[Move], head: Option<Oid>) -> Result<Moves> {
         let mut moves = Moves::default();
         // The steps from here on are in HEAD's history, though perhaps rebased.
         let mut on_head = 0;
-        let mut before_rebase = None;
-        for entry in log.iter().filter(|entry| entry.old != entry.new || entry.command() == "checkout") {
-            let (action, command) = (entry.action(), entry.command());
-            let is_merge =
-                || entry.new.and_then(|id| self.git.find_commit(id).ok()).is_some_and(|new| new.parent_count() > 1);
-            let pick = match command {
-                "commit" if action == "commit (cherry-pick)" => self.original_of(entry.new, None).ok_or(()).map(Some),
-                "commit" if action != "commit (amend)" && is_merge() => self.merged_by(entry.new).ok_or(()).map(Some),
-                "rebase" | "pull" if action.ends_with("(continue)") => {
-                    self.original_of(entry.new, before_rebase).ok_or(()).map(Some)
-                }
-                "pull" | "merge" | "rebase" | "checkout" | "reset" | "cherry-pick" | "clone" | "Branch" | "fetch" => {
-                    Err(())
-                }
-                _ => Ok(None),
-            };
-            if action.ends_with("(start)") {
+        let starts_a_rebase = |entry: &Move| entry.action().ends_with("(start)");
+        let mut before_rebase = earlier.iter().rfind(|entry| starts_a_rebase(entry)).and_then(|start| start.old);
+        for entry in log.iter().filter(|entry| entry.old != entry.new) {
+            let (command, made) = (entry.command(), self.how_made(entry, before_rebase));
+            if starts_a_rebase(entry) {
                 before_rebase = entry.old;
             }
-            moves.has_arrivals |= pick != Ok(None) && entry.old != entry.new;
-            moves.has_reset |= command == "reset";
-            if let Ok(pick) = pick {
+            moves.has_arrivals |= made != Made::Here(None);
+
+            if let Made::Here(pick) = made {
                 moves.own_commits += 1;
                 match moves.steps[on_head..].last_mut() {
                     Some(last) if pick.is_none() && last.result == entry.old => last.result = entry.new,
@@ -108,7 +104,8 @@ impl Repo {
                         is_on_branch: false,
                     }),
                 }
-            } else if entry.old != entry.new && matches!(command, "checkout" | "reset") {
+            } else if matches!(command, "checkout" | "reset") {
+                moves.has_jump = true;
                 let branch =
                     entry.message.strip_prefix("checkout: moving from ").and_then(|rest| rest.split(' ').next());
                 let is_on_branch =
@@ -121,6 +118,22 @@ impl Repo {
             }
         }
         Ok(moves)
+    }
+
+    fn how_made(&self, entry: &Move, before_rebase: Option<Oid>) -> Made {
+        let resolved = |pick: Option<Pick>| if pick.is_some() { Made::Here(pick) } else { Made::Elsewhere };
+        match (entry.command(), entry.action()) {
+            (_, "commit (amend)") => Made::Here(None),
+            (_, "commit (cherry-pick)") => resolved(self.original_of(entry.new, None)),
+            ("commit", _) => Made::Here(self.merged_by(entry.new)),
+            ("rebase" | "pull", action) if action.ends_with("(continue)") => {
+                resolved(self.original_of(entry.new, before_rebase))
+            }
+            ("pull" | "merge" | "rebase" | "checkout" | "reset" | "cherry-pick" | "clone" | "fetch" | "Branch", _) => {
+                Made::Elsewhere
+            }
+            _ => Made::Here(None),
+        }
     }
 
     fn is_in_history(&self, commit: Option<Oid>, head: Option<Oid>) -> bool {
@@ -138,18 +151,14 @@ impl Repo {
     fn original_of(&self, copy: Option<Oid>, tip: Option<Oid>) -> Option<Pick> {
         let copy = self.git.find_commit(copy?).ok()?;
         let mut walk = self.git.revwalk().ok()?;
-        match tip.or_else(|| self.resolve_ref("ORIG_HEAD").ok()?) {
+        match tip {
             Some(tip) => walk.push(tip).ok()?,
-            None => walk.push_glob("refs/heads").ok()?,
+            None => walk.push_glob("refs/heads").and_then(|()| walk.push_glob("refs/remotes")).ok()?,
         }
-        if tip.is_none() {
-            let _ = walk.push_glob("refs/heads");
-        }
+        walk.hide(copy.id()).ok()?;
         let mut commits = walk.take(MOST_PICKED).filter_map(|id| self.git.find_commit(id.ok()?).ok());
         let original = commits.find(|commit| {
-            commit.id() != copy.id()
-                && commit.author().when() == copy.author().when()
-                && commit.summary_bytes() == copy.summary_bytes()
+            commit.author().when() == copy.author().when() && commit.summary_bytes() == copy.summary_bytes()
         })?;
         self.pick_of(original.id())
     }
