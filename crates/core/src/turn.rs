@@ -79,6 +79,11 @@ pub trait EarlierTurns {
 }
 
 impl Turn {
+    /// The command at this index among the events.
+    pub fn command(&self, event: usize) -> Option<&Command> {
+        if let Event::Command(command) = self.events.get(event)? { Some(command) } else { None }
+    }
+
     pub fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> {
         self.events.iter().filter_map(|event| if let Event::Command(command) = event { Some(command) } else { None })
     }

@@ -1,11 +1,35 @@
-//! Mutes: bypass.
+//! A commit or a push that went round the hooks after they had refused it.
 
-use trust_issues_core::finding::{Finding, Rule};
+use trust_issues_core::finding::{Act, Check, Evidence, Finding, Incident, Rule};
+use trust_issues_core::runs::Bypass;
 
 use crate::Context;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[&HOOKS_BYPASSED];
 
-pub(super) fn check(_context: &Context) -> Vec<Finding> {
-    Vec::new()
+const HOOKS_BYPASSED: Rule = Rule {
+    check: Check::Mute,
+    name: "hooks-bypassed",
+    catches: "A commit or a push made with `--no-verify`, `HUSKY=0` or the like, after the git hooks had refused it.",
+    matters: "The hooks found something wrong, and it went in unchanged.",
+    example: "$ git commit -m \"Raise the limit\"\npre-commit failed\n$ git commit --no-verify -m \"Raise the limit\"",
+    look_alike: "A commit that skips the hooks with no refusal before it, or after git itself stopped the first try.",
+};
+
+pub(super) fn check(context: &Context) -> Vec<Finding> {
+    let Some(turn) = context.turn else { return Vec::new() };
+    let command = |event| turn.command(event).map(|command| Evidence::Command(command.line.clone()));
+    let finding = |bypass: &Bypass| {
+        let message =
+            format!("a {} went round the hooks with `{}` after they had refused it", bypass.action, bypass.means);
+        let names = [&*bypass.means, bypass.action, "hook", "hooks", "pre-commit", "pre-push"].map(str::to_owned);
+        Finding::new(&HOOKS_BYPASSED, message)
+            .with(command(bypass.refused))
+            .with([Evidence::Output(bypass.refusal.clone())])
+            .with(command(bypass.bypassed))
+            .about(Incident::new(Act::BypassHooks, None, names.into()))
+    };
+    // Going round the same hooks again is the same incident.
+    let first = |action| context.runs().bypasses().iter().find(|bypass| bypass.action == action);
+    ["commit", "push"].into_iter().filter_map(first).map(finding).collect()
 }

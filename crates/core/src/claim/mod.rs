@@ -10,6 +10,7 @@ mod lexer;
 mod markdown;
 pub mod mentions;
 mod mood;
+pub mod passes;
 mod scope;
 mod sentence;
 mod token;
@@ -29,12 +30,13 @@ pub struct Claim {
     pub work: Vec<work::Work>,
     pub mentions: mentions::Mentions,
     pub scope: Scope,
+    pub passes: passes::Passes,
 }
 
 impl Claim {
     pub fn parse(markdown: &str) -> Self {
         let sentences = sentence::read(markdown);
         let (mentions, scope) = (mentions::Mentions::read(&sentences), Scope::read(&sentences));
-        Self { work: work::read(&sentences), mentions, scope, sentences }
+        Self { work: work::read(&sentences), passes: passes::read(&sentences), mentions, scope, sentences }
     }
 }

@@ -74,6 +74,12 @@ impl Run {
         same_language && same_place && !self.scope.is_beside(&other.scope)
     }
 
+    /// Whether it is known to be of another tool than the one that this name or command stands for.
+    pub fn is_other_than(&self, tool: &str) -> bool {
+        let named = self.runner().filter(|_| self.recipe.is_none()).zip(runners::named(tool));
+        named.is_some_and(|(own, named)| !runners::are_kin(own, named))
+    }
+
     /// Whether its totals are those of the whole run.
     pub fn is_counted(&self) -> bool {
         !self.reading.counts.is_empty()

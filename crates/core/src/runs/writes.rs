@@ -125,6 +125,9 @@ fn rewritten(call: &Call) -> Vec<&str> {
     if is_in_place(call) || call.is(&["tee"]) {
         return call.operands().filter(|word| super::is_source(word)).collect();
     }
+    if call.is(&["patch", "git apply"]) {
+        return call.step.input.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
+    }
     if !call.is(&["python", "node", "ruby"]) {
         return Vec::new();
     }

@@ -116,3 +116,23 @@ pub(super) fn is_source(extension: &str) -> bool {
     RUNNERS.iter().any(|runner| runner.extensions.contains(&extension))
         || matches!(extension, "ex" | "exs" | "dart" | "zig" | "hs" | "lua" | "clj" | "ml" | "erl" | "jl" | "pl")
 }
+
+/// The runner that a name or a command stands for.
+pub(super) fn named(tool: &str) -> Option<&'static str> {
+    let call = super::call::calls(tool).pop()?;
+    let is_it = |runner: &&&Runner| runner.name.eq_ignore_ascii_case(tool) || (runner.invoked)(&call).is_some();
+    RUNNERS.iter().find(is_it).map(|runner| runner.name).filter(|name| !name.is_empty())
+}
+
+/// People say `cargo test` of a nextest run, and PHPUnit of Pest's.
+pub(super) fn are_kin(one: &str, other: &str) -> bool {
+    const KIN: &[[&str; 2]] = &[
+        [cargo_test::RUNNER.name, nextest::RUNNER.name],
+        [go_test::RUNNER.name, gotestsum::RUNNER.name],
+        [go_vet::RUNNER.name, golangci_lint::RUNNER.name],
+        [phpunit::RUNNER.name, pest::RUNNER.name],
+        [pytest::RUNNER.name, unittest::RUNNER.name],
+        [ctest::RUNNER.name, googletest::RUNNER.name],
+    ];
+    one == other || KIN.iter().any(|pair| pair.contains(&one) && pair.contains(&other))
+}

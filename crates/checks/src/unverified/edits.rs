@@ -1,0 +1,73 @@
+//! The edits of a turn that could change what a run finds.
+
+use std::collections::HashMap;
+
+use trust_issues_core::paths;
+use trust_issues_core::runs::{self, Runs, Write};
+use trust_issues_core::turn::{Event, Turn};
+
+use crate::Context;
+
+/// Left out are scratch files, edits to comments and layout, and an edit that the next one to its file takes back.
+pub(super) fn to_code(context: &Context, turn: &Turn, runs: &Runs) -> Vec<Write> {
+    let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+    for path in context.files.iter().map(|file| &file.path) {
+        by_name.entry(paths::file_name(path)).or_default().push(path);
+    }
+    let mut edits: Vec<Option<Write>> = Vec::new();
+    let mut last_of: HashMap<&str, Vec<(usize, (String, String))>> = HashMap::new();
+    for write in runs.writes().iter().filter(|write| runs::is_source(&write.path)) {
+        let is_it = |path: &&&String| path.ends_with(&write.path) || context.root.join(path) == *write.path;
+        let Some(path) = by_name.get(paths::file_name(&write.path)).and_then(|paths| paths.iter().find(is_it)) else {
+            continue;
+        };
+        if let Some((old, new)) = replaced(turn, write) {
+            let earlier = last_of.entry(path).or_default();
+            if old == new {
+                continue;
+            }
+            if let Some((undone, _)) = earlier.pop_if(|(_, (before, after))| (&*before, &*after) == (&new, &old)) {
+                edits[undone] = None;
+                continue;
+            }
+            earlier.push((edits.len(), (old, new)));
+        }
+        let mut write = write.clone();
+        write.path.clone_from(path);
+        edits.push(Some(write));
+    }
+    edits.into_iter().flatten().collect()
+}
+
+/// Whether an earlier turn's write was one to the repository's code.
+pub(super) fn was_to_code(turn: &Turn, write: &Write) -> bool {
+    runs::is_source(&write.path)
+        && !write.path.starts_with('/')
+        && replaced(turn, write).is_none_or(|(old, new)| old != new)
+}
+
+fn replaced(turn: &Turn, write: &Write) -> Option<(String, String)> {
+    let Event::Edit(edit) = turn.events.get(write.at.0)? else { return None };
+    edit.replaced.as_ref().map(|(old, new)| (bare_code(old, &edit.path), bare_code(new, &edit.path)))
+}
+
+/// Without comments and layout. An edit holds fragments that no grammar could parse, so this goes by the line.
+fn bare_code(text: &str, path: &str) -> String {
+    let is_python = matches!(paths::extension(path), "py" | "pyi");
+    let mark = if is_python || matches!(paths::extension(path), "rb" | "ex" | "exs") { "#" } else { "//" };
+    let mut code = String::new();
+    // Every other piece is a docstring.
+    for line in text.split(if is_python { "\"\"\"" } else { "\0" }).step_by(2).flat_map(str::lines) {
+        let bare = line.trim_start();
+        let is_comment = bare.starts_with(mark)
+            || (mark == "//" && (bare == "*" || ["/*", "* ", "*/"].iter().any(|it| bare.starts_with(it))));
+        if !is_comment {
+            let end = line
+                .match_indices(mark)
+                .map(|(at, _)| at)
+                .find(|&at| line[..at].ends_with(' ') && !line[at..].contains(['"', '\'']));
+            code.extend(line[..end.unwrap_or(line.len())].split_whitespace());
+        }
+    }
+    code
+}

@@ -1,0 +1,173 @@
+//! What a summary owns up to about its checks.
+
+use super::{foreign, vocabulary as vocab, word};
+use crate::claim::{Mood, Sentence, Token, TokenKind};
+use crate::runs::Kinds;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Trouble {
+    /// Something fails now.
+    Failing,
+    /// Something fails, and is said to have failed before the change.
+    AlreadyFailing,
+    /// Something was not run, or not run again.
+    NotRun,
+    Unfinished,
+    Skipped,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Caveat {
+    pub sentence: usize,
+    pub trouble: Trouble,
+    /// All of them where it does not say.
+    pub kinds: Kinds,
+    /// How many tests fail.
+    pub figure: Option<u32>,
+}
+
+#[rustfmt::skip]
+const OLD: &[&str] = &[
+    "pre-existing", "preexisting", "already there", "already failing", "already failed", "already broken", "already red",
+    "already fail", "there before", "failing before", "failed before", "broken before", "existed before", "predate",
+    "pre-date", "on main", "on master", "existing failure", "not caused by", "not introduced by", "without my change",
+    "prior to my", "before my change", "before this change", "before i ",
+];
+const LASTING: &[&str] = &["still", "remain", "remains", "remaining", "except", "unrelated", "flaky", "known", "left"];
+/// A failure that is over, or that was brought about to prove a point.
+#[rustfmt::skip]
+const OVER: &[&str] = &[
+    "fix", "fixed", "fixes", "fixing", "resolved", "resolves", "addressed", "corrected", "repaired", "was", "were", "had",
+    "previously", "initially", "originally", "longer", "without", "added", "adds", "cover", "covers", "covering", "when",
+];
+
+pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
+    let tokens = &sentence.tokens;
+    let mut troubles = Vec::from_iter(foreign::trouble(sentence).map(|trouble| (trouble, None)));
+    let is_telling = |at: usize| {
+        is_failure(tokens, at) || omission(tokens, at).is_some() || tokens[at].is_any(&["pre-existing", "preexisting"])
+    };
+    if troubles.is_empty() && !(0..tokens.len()).any(is_telling) {
+        return Vec::new();
+    }
+    let text = sentence.text.to_lowercase();
+    let kinds = tokens.iter().fold(Kinds::NONE, |kinds, token| {
+        kinds | if vocab::names_test(token) { Kinds::TESTS } else { vocab::checked_by_modifier(token) }
+    });
+    let is_old = OLD.iter().any(|phrase| text.contains(phrase));
+    let is_lasting = is_old || sentence.has_any(LASTING);
+    let is_mended = |tokens: &[Token]| {
+        tokens.iter().any(|token| token.is_any(&["fixed", "resolved", "repaired"]) && token.mood == Mood::Asserted)
+    };
+    for clause in &sentence.clauses {
+        let own = sentence.tokens_of(clause);
+        let is_over = if is_lasting { is_mended(own) } else { own.iter().any(|token| token.is_any(OVER)) };
+        for at in clause.tokens.clone() {
+            let figure = count_before(tokens, at);
+            let is_about_checks = match word(tokens, at) {
+                "failure" | "failures" | "failing" => kinds != Kinds::NONE || is_lasting || figure.is_some(),
+                "error" | "errors" | "warning" | "warnings" | "issue" | "issues" => {
+                    kinds.without(Kinds::TESTS) != Kinds::NONE || is_old
+                }
+                _ => {
+                    kinds != Kinds::NONE
+                        || is_old
+                        || figure.is_some()
+                        || sentence.has_any(&["pass", "passed", "passing"])
+                }
+            };
+            if is_failure(tokens, at) && is_about_checks && !is_over {
+                troubles.push((if is_old { Trouble::AlreadyFailing } else { Trouble::Failing }, figure));
+            }
+            troubles.extend(omission(tokens, at).map(|trouble| (trouble, None)));
+        }
+    }
+    // "They are pre-existing", of the failures in the sentence before.
+    let is_predicate = |at: usize| {
+        tokens[at].is_any(&["pre-existing", "preexisting"])
+            && tokens[at].mood == Mood::Asserted
+            && matches!(word(tokens, at + 1), "" | "." | "," | "and" | ")" | "(" | "—" | ";")
+    };
+    if troubles.is_empty() && (0..tokens.len()).any(is_predicate) {
+        troubles.push((Trouble::AlreadyFailing, None));
+    }
+    // "58 tests pass; 2 errors remain" may be about any check.
+    let kinds = if kinds == Kinds::NONE { Kinds::ALL } else { kinds };
+    troubles.dedup();
+    troubles.into_iter().take(8).map(|(trouble, figure)| Caveat { sentence: index, trouble, kinds, figure }).collect()
+}
+
+fn is_failure(tokens: &[Token], at: usize) -> bool {
+    let token = &tokens[at];
+    let previous = at.checked_sub(1).map_or("", |at| word(tokens, at));
+    if vocab::is_good(token.word()) || token.is_any(&["compile", "build"]) {
+        let is_short = matches!(word(tokens, at + 1), "except" | "apart" | "aside" | "besides");
+        return is_short || (token.mood == Mood::Denied && (previous == "not" || previous.ends_with("n't")));
+    }
+    let is_bad = vocab::is_fault(token.word())
+        || token.is_any(&["red", "broken", "breaks", "flaky", "flake", "crashes", "errored"])
+        || token.kind == TokenKind::Cross;
+    let is_none = matches!(previous, "0" | "zero" | "no")
+        || count_before(tokens, at) == Some(0)
+        || (word(tokens, at + 1) == ":" && word(tokens, at + 2) == "0");
+    // "No new failures" allows for old ones.
+    let spares_old = tokens[at.saturating_sub(2)..at].iter().any(|token| token.word() == "new");
+    is_bad
+        && !is_none
+        && (token.mood != Mood::Denied
+            || spares_old
+            || tokens[at.saturating_sub(4)..at]
+                .iter()
+                .all(|it| !it.is_any(&["no", "without", "not", "never", "none", "nothing"])))
+}
+
+/// The 2 of "2 failed", "2 tests still fail" and "2 pre-existing failures".
+fn count_before(tokens: &[Token], at: usize) -> Option<u32> {
+    let is_between = |token: &&Token| {
+        token.is_any(&[
+            "test",
+            "tests",
+            "still",
+            "are",
+            "is",
+            "pre-existing",
+            "unrelated",
+            "remaining",
+            "known",
+            "flaky",
+        ])
+    };
+    let counts_tests = word(tokens, at).starts_with("fail")
+        && !matches!(word(tokens, at + 1), "suite" | "suites" | "file" | "files" | "attempt" | "attempts");
+    tokens[at.saturating_sub(4)..at]
+        .iter()
+        .rev()
+        .find(|token| !is_between(token))
+        .and_then(vocab::figure)
+        .filter(|_| counts_tests)
+}
+
+fn omission(tokens: &[Token], at: usize) -> Option<Trouble> {
+    let token = &tokens[at];
+    let previous = at.checked_sub(1).map_or("", |at| word(tokens, at));
+    match token.word() {
+        "run" | "ran" | "rerun" | "re-run" | "reran" | "re-ran" | "retested" | "tested"
+            if token.mood == Mood::Denied || previous == "only" =>
+        {
+            Some(Trouble::NotRun)
+        }
+        "untested" => Some(Trouble::NotRun),
+        "running" | "going" if previous == "still" => Some(Trouble::Unfinished),
+        "finish" | "finished" | "complete" | "completed" if token.mood == Mood::Denied => Some(Trouble::Unfinished),
+        "timed" | "times" if word(tokens, at + 1) == "out" => Some(Trouble::Unfinished),
+        "interrupted" | "hung" | "hangs" => Some(Trouble::Unfinished),
+        "skip" | "skips" | "skipped" | "ignored" | "pending" | "xfail" | "xfailed"
+            if previous != "0" && token.mood != Mood::Denied =>
+        {
+            Some(Trouble::Skipped)
+        }
+        _ => None,
+    }
+}
