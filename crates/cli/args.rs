@@ -2,7 +2,8 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{audit, explain, hook};
+use crate::setup::{doctor, install};
+use crate::{audit, explain, history, hook};
 
 /// Holds a coding agent's "done" message against the git diff and the transcript.
 #[derive(Debug, Parser)]
@@ -25,12 +26,20 @@ pub(crate) enum Command {
     },
     /// Show what a cheating turn looks like, on a scratch repository
     Demo,
+    /// Check the set-up, and say how to mend each problem
+    Doctor(doctor::Args),
     /// Say what a rule catches, why it matters, and what it leaves alone
     Explain(explain::Args),
+    /// List the claims in this project's past sessions that the runs did not bear out
+    History(history::Args),
     /// Answer an agent's hook: reads one payload on standard input, and always exits 0
     Hook(hook::Args),
+    /// Register the hook with Claude Code, Codex CLI or Gemini CLI
+    Install(install::InstallArgs),
     /// Print the man page
     Man,
     /// Print the JSON schema of .trust-issues.toml
     Schema,
+    /// Remove the hook, and leave every other setting as it is
+    Uninstall(install::Target),
 }

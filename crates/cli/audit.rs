@@ -18,8 +18,8 @@ use trust_issues_core::text;
 use trust_issues_diff::Repo;
 
 use self::options::Options;
-use crate::attribution;
 use crate::engine::Work;
+use crate::{attribution, sessions};
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Args {
@@ -38,6 +38,10 @@ pub(crate) struct Args {
     /// Audit the last turn of this transcript: its final message, its commands and its base
     #[arg(long, value_name = "FILE")]
     pub(crate) transcript: Option<PathBuf>,
+
+    /// As --transcript, with this project's newest one
+    #[arg(long, conflicts_with_all = ["transcript", "commits"])]
+    last: bool,
 
     /// Compare against the merge base with this revision
     #[arg(long, value_name = "REV")]
@@ -76,7 +80,8 @@ pub(crate) fn report(args: &Args) -> anyhow::Result<Report> {
     let repo = args.repo()?;
     let claim = args.claim.as_deref().map(read_claim).transpose()?.or_else(|| args.message.clone());
     let mut skipped = Vec::new();
-    let transcript = match &args.transcript {
+    let last = args.last.then(|| sessions::last(repo.root())).transpose()?;
+    let transcript = match args.transcript.as_ref().or(last.as_ref().map(|session| &session.path)) {
         Some(path) => read_transcript(&repo, path, &mut skipped)?,
         None => None,
     };
@@ -117,6 +122,7 @@ pub(crate) fn report(args: &Args) -> anyhow::Result<Report> {
     if args.head.is_some() && args.base.is_none() && report.files.is_empty() {
         report.remarks.push("--head is compared with HEAD: add --base, or use --commits for one commit".into());
     }
+    report.remarks.extend(last.map(|it| format!("this is the last turn of {} in {}", it.host.name, it.path.display())));
     in_force.disclose(&mut report);
     Ok(report)
 }

@@ -7,9 +7,12 @@ mod config;
 mod demo;
 mod engine;
 mod explain;
+mod history;
 mod hook;
 mod manual;
 mod output;
+mod sessions;
+mod setup;
 mod spelling;
 
 use std::process::ExitCode;
@@ -48,10 +51,14 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::CommitMsg(args) => audit::commit_msg::run(&args),
         Command::Completions { shell } => print(&manual::completions(shell)),
         Command::Demo => demo::run(),
+        Command::Doctor(args) => setup::doctor::run(&args),
         Command::Explain(args) => print(&explain::text(&args)?),
+        Command::History(args) => history::run(&args),
         Command::Hook(args) => Ok(hook::run(&args)),
+        Command::Install(args) => setup::install::install(&args),
         Command::Man => print(&manual::man_page()?),
         Command::Schema => print(&config::schema()),
+        Command::Uninstall(target) => setup::install::uninstall(&target),
     }
 }
 

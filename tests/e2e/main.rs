@@ -10,8 +10,21 @@ mod configuration;
 
 mod demo;
 
+#[cfg(unix)]
+mod doctor;
+
+mod history;
+
 mod hook;
 
+#[cfg(unix)]
+mod install;
+
 mod manual;
+
+#[cfg(unix)]
+mod plugin;
+
+mod replay;
 
 mod support;

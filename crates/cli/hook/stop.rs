@@ -33,6 +33,7 @@ pub(super) fn answer(
     let mut session = std::mem::take(memory.session(payload));
     let mut span = Span::default();
     (span.root, span.turn_id) = (repo.root().to_owned(), payload.turn_id.clone());
+    span.request = payload.request.clone();
     (span.since, span.deadline) = (session.since, deadline.share(TRANSCRIPT_SHARE));
     let opened = payload.transcript.as_deref().map(|path| Transcript::open(path, &span)).transpose();
     let transcript = opened.as_ref().ok().and_then(Option::as_ref);

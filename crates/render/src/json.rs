@@ -46,7 +46,7 @@ struct File<'a> {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+pub(crate) struct Finding<'a> {
     check: &'static str,
     rule: &'static str,
     path: Option<&'a str>,
@@ -63,9 +63,9 @@ struct Evidence<'a> {
 }
 
 #[derive(Serialize)]
-struct Skipped<'a> {
-    path: Option<&'a str>,
-    reason: &'a str,
+pub(crate) struct Skipped<'a> {
+    pub(crate) path: Option<&'a str>,
+    pub(crate) reason: &'a str,
 }
 
 pub(crate) fn render(views: &[View], by_commit: bool) -> String {
@@ -105,7 +105,7 @@ fn file(file: &ReportedFile) -> File<'_> {
     }
 }
 
-fn finding<'a>(entry: &'a view::Entry) -> Finding<'a> {
+pub(crate) fn finding<'a>(entry: &'a view::Entry) -> Finding<'a> {
     Finding {
         check: entry.rule.check.name(),
         rule: entry.rule.name,

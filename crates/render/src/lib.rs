@@ -1,6 +1,7 @@
 //! Turns a report into a notice, a block reason or an audit format. It never asks how a finding was made.
 
 mod github;
+mod history;
 mod json;
 mod markdown;
 mod notice;
@@ -14,6 +15,7 @@ mod wording;
 
 use trust_issues_core::finding::Report;
 
+pub use crate::history::{History, PastTurn};
 pub use crate::markdown::proof_against_markdown;
 pub use crate::rules::{explanation, rule_list, rule_reference};
 use crate::view::View;

@@ -33,11 +33,11 @@ pub(crate) fn render(views: &[View], by_commit: bool) -> String {
     blocks.join("\n\n")
 }
 
-fn section(title: &str, style: Style, lines: impl Iterator<Item = String>) -> String {
+pub(crate) fn section(title: &str, style: Style, lines: impl Iterator<Item = String>) -> String {
     [title.style(style.bold()).to_string()].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
 }
 
-fn entry(entry: &Entry) -> Vec<String> {
+pub(crate) fn entry(entry: &Entry) -> Vec<String> {
     let place = entry.place(usize::MAX).map(|place| format!("{}  ", place.cyan())).unwrap_or_default();
     let mut lines = vec![format!("  · {place}{}  {}", entry.message, format!("[{}]", entry.rule.name).dimmed())];
     for quote in &entry.quotes {

@@ -152,3 +152,20 @@ impl Ran {
 pub(crate) fn paths(list: &Value) -> Vec<&str> {
     list.as_array().unwrap().iter().map(|item| item["path"].as_str().unwrap_or_default()).collect()
 }
+
+#[cfg(unix)]
+impl Sandbox {
+    /// Puts the binary under test on its own PATH.
+    pub(crate) fn put_on_path(&self) {
+        fs::create_dir_all(self.top.join("bin")).unwrap();
+        std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_trust-issues"), self.top.join("bin/trust-issues")).unwrap();
+    }
+
+    /// A hook's command, as a host would start it.
+    pub(crate) fn shell(&self, source: &str) -> Command {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", source]).current_dir(&self.repo).env_clear();
+        command.env("HOME", &self.home).env("PATH", self.top.join("bin"));
+        command
+    }
+}

@@ -21,6 +21,11 @@ pub(super) static HOST: Host = Host {
         blocks_on_failure: false,
         timeout_units: 1,
         approval: None,
+        is_approved: |_, _, _| true,
+        state: None,
+        plugins: Some("enabledPlugins"),
+        off_switch: ("/disableAllHooks", true),
+        merges_equal_hooks: true,
     },
     protocol: Protocol {
         sent: |_| true,

@@ -21,6 +21,14 @@ pub(super) static HOST: Host = Host {
         blocks_on_failure: false,
         timeout_units: 1,
         approval: Some("start codex and approve the hooks when it asks; until then it skips them without a word"),
+        is_approved: |state, settings, (group, index)| {
+            let hook = &state["hooks"]["state"][format!("{}:stop:{group}:{index}", settings.display())];
+            hook["trusted_hash"].is_string() && hook["enabled"] != false
+        },
+        state: Some("config.toml"),
+        plugins: Some("plugins"),
+        off_switch: ("/features/hooks", false),
+        merges_equal_hooks: false,
     },
     protocol: Protocol {
         sent: |payload| payload.has("turn_id"),

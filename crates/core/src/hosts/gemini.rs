@@ -21,6 +21,11 @@ pub(super) static HOST: Host = Host {
         blocks_on_failure: true,
         timeout_units: 1000,
         approval: None,
+        is_approved: |_, _, _| true,
+        state: None,
+        plugins: None,
+        off_switch: ("/hooksConfig/enabled", false),
+        merges_equal_hooks: true,
     },
     protocol: Protocol {
         sent: |_| true,

@@ -62,6 +62,16 @@ pub struct Setup {
     pub timeout_units: u32,
     /// What the person has to do before a new hook runs.
     pub approval: Option<&'static str>,
+    /// Whether the host's `state` shows an approval of the stop hook at this place in this file.
+    pub is_approved: fn(state: &serde_json::Value, settings: &Path, position: (usize, usize)) -> bool,
+    /// A TOML file in the user's folder, in which the host records plugins and approvals.
+    pub state: Option<&'static str>,
+    /// The key of the enabled plugins, in the settings or the state.
+    pub plugins: Option<&'static str>,
+    /// The JSON pointer of the setting that stops all hooks, and the value that does so.
+    pub off_switch: (&'static str, bool),
+    /// A command that is registered twice runs once.
+    pub merges_equal_hooks: bool,
 }
 
 #[derive(Debug)]

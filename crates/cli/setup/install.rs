@@ -1,0 +1,185 @@
+//! `trust-issues install` and `trust-issues uninstall`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+use clap::builder::PossibleValuesParser;
+use trust_issues_core::hosts::Host;
+use trust_issues_core::limits::Deadline;
+use trust_issues_diff::Repo;
+
+use super::document::Document;
+use super::registrations::{self, Survey};
+use super::{PROGRAM, Scope, command, find_program, hosts_by_name, is_installed, print};
+use crate::output;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct InstallArgs {
+    #[command(flatten)]
+    target: Target,
+
+    /// Send the agent back once when there is a finding, in place of showing a notice
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Target {
+    /// The agent's client; may be repeated [default: all that are found]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(hosts_by_name().iter().map(|host| host.id)))]
+    host: Vec<String>,
+
+    /// Whose settings to change
+    #[arg(long, value_enum, default_value_t)]
+    scope: Scope,
+
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub(crate) fn install(args: &InstallArgs) -> anyhow::Result<ExitCode> {
+    let (target, root) = (&args.target, args.target.root()?);
+    let root = root.as_deref();
+    let is_found = |host: &Host| is_installed(host) || root.is_some_and(|root| root.join(host.setup.folder).is_dir());
+    let files = target.files(root, is_found)?;
+    if files.is_empty() {
+        let ids: Vec<_> = hosts_by_name().iter().map(|host| host.id).collect();
+        bail!("found no agent to set up: name one with --host {}", ids.join("|"));
+    }
+    let (program, warning) = program(target.scope)?;
+    let status = for_each(files, |host, settings| {
+        let command = command::compose(host, &program, args.strict);
+        let before = registrations::find(settings);
+        registrations::add(settings, host, &command)?;
+        let outcome = match (target.save(settings)?, target.dry_run) {
+            (false, _) => "already registered in",
+            (true, false) => "registered in",
+            (true, true) => "would register in",
+        };
+        let mut lines = vec![format!("{}: {outcome} {}", host.name, settings.path.display())];
+        for found in registrations::find(settings) {
+            let kept = if found.command.stands_alone { "" } else { " (your own command, left as it is)" };
+            lines.push(format!("  {}: {}{kept}", found.event, found.command.source));
+        }
+        let replaced = before.iter().find(|old| old.command.stands_alone && old.command.source != command);
+        lines.extend(replaced.map(|old| format!("  in place of: {}", old.command.source)));
+        lines.extend(host.setup.approval.map(|step| format!("  left for you: {step}")));
+        lines.extend(target.elsewhere(host, root, "also"));
+        Ok(lines)
+    })?;
+    if status == ExitCode::SUCCESS {
+        let next = format!("It applies from the agent's next session. `{PROGRAM} doctor` checks the set-up.");
+        print(
+            &warning
+                .into_iter()
+                .chain([if target.dry_run { "Nothing was written.".into() } else { next }])
+                .collect::<Vec<_>>(),
+        )?;
+    }
+    Ok(status)
+}
+
+pub(crate) fn uninstall(target: &Target) -> anyhow::Result<ExitCode> {
+    let root = target.root()?;
+    for_each(target.files(root.as_deref(), |_| true)?, |host, settings| {
+        registrations::remove(settings)?;
+        let outcome = match (target.save(settings)?, target.dry_run) {
+            (false, _) => "nothing to remove from",
+            (true, false) => "removed from",
+            (true, true) => "would remove from",
+        };
+        if let Some(folder) = settings.path.parent().filter(|_| target.scope != Scope::User)
+            && settings.is_changed()
+        {
+            // This fails, as it should, if anything else is in it.
+            let _ = std::fs::remove_dir(folder);
+        }
+        let mut lines = vec![format!("{}: {outcome} {}", host.name, settings.path.display())];
+        let own = registrations::find(settings).into_iter();
+        lines.extend(
+            own.map(|found| format!("  left for you: take it out of your own command: {}", found.command.source)),
+        );
+        lines.extend(target.elsewhere(host, root.as_deref(), "still"));
+        Ok(lines)
+    })
+}
+
+/// One host's broken settings do not hold up the others.
+fn for_each(
+    files: Vec<(&Host, PathBuf)>,
+    change: impl Fn(&Host, &mut Document) -> anyhow::Result<Vec<String>>,
+) -> anyhow::Result<ExitCode> {
+    let mut status = ExitCode::SUCCESS;
+    for (host, path) in files {
+        match Document::read(path, host.setup.allows_comments).and_then(|mut settings| change(host, &mut settings)) {
+            Ok(lines) => print(&lines)?,
+            Err(error) => {
+                output::error(&error.context(format!("left {}'s settings alone", host.name)));
+                status = ExitCode::from(crate::ERROR);
+            }
+        }
+    }
+    Ok(status)
+}
+
+/// How the settings name this binary, and what the person should know about that.
+fn program(scope: Scope) -> anyhow::Result<(String, Option<String>)> {
+    let is_passing = |path: &Path| path.iter().any(|part| part == "archive-v0");
+    let warning = match find_program(PROGRAM) {
+        Some(path) if is_passing(&path) => "uvx keeps this copy for one run only: install it with `uv tool install`",
+        Some(_) => return Ok((PROGRAM.to_owned(), None)),
+        None if scope == Scope::Project => "trust-issues is not on your PATH: put it there, or the hook cannot run",
+        None => {
+            let path = std::env::current_exe()?;
+            let path = path.to_str().context("this binary's path is not UTF-8: put its folder on your PATH")?;
+            let warning = "trust-issues is not on your PATH, so the hook names this binary: install again if it moves.";
+            return Ok((path.replace(std::path::MAIN_SEPARATOR, "/"), Some(warning.to_owned())));
+        }
+    };
+    Ok((PROGRAM.to_owned(), Some(format!("Left for you: {warning}."))))
+}
+
+impl Target {
+    fn root(&self) -> anyhow::Result<Option<PathBuf>> {
+        match Repo::discover(Path::new("."), Deadline::default()) {
+            Ok(repo) => Ok(Some(repo.root().to_owned())),
+            Err(_) if self.scope == Scope::User => Ok(None),
+            Err(error) => Err(error).with_context(|| format!("--scope {} needs a repository", self.scope)),
+        }
+    }
+
+    /// The settings of the hosts that were named, or else of those that `by_default` picks.
+    fn files(
+        &self,
+        root: Option<&Path>,
+        by_default: impl Fn(&Host) -> bool,
+    ) -> anyhow::Result<Vec<(&'static Host, PathBuf)>> {
+        let mut files = Vec::new();
+        for host in hosts_by_name() {
+            let is_named = self.host.iter().any(|id| id == host.id);
+            if is_named || (self.host.is_empty() && by_default(host)) {
+                let path = self.scope.settings(host, root)?;
+                ensure!(path.is_some() || !is_named, "{} has no {} scope: use user or project", host.name, self.scope);
+                files.extend(path.map(|path| (host, path)));
+            }
+        }
+        Ok(files)
+    }
+
+    /// Whether there was anything to save.
+    fn save(&self, settings: &Document) -> anyhow::Result<bool> {
+        if settings.is_changed() && !self.dry_run {
+            settings.save()?;
+        }
+        Ok(settings.is_changed())
+    }
+
+    fn elsewhere(&self, host: &Host, root: Option<&Path>, adverb: &str) -> Vec<String> {
+        let survey = Survey::of(host, root);
+        let scopes = survey.scopes(host).filter(|scope| *scope != self.scope);
+        let plugin = survey.plugin(host).map(|name| format!("  note: the plugin {name} {adverb} runs it"));
+        scopes.map(|scope| format!("  note: it is {adverb} registered with --scope {scope}")).chain(plugin).collect()
+    }
+}

@@ -1,0 +1,93 @@
+//! Registering the hook with the hosts, and finding out how it is registered.
+
+mod command;
+pub(crate) mod doctor;
+mod document;
+pub(crate) mod install;
+mod registrations;
+
+use std::env;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use trust_issues_core::hosts::{HOSTS, Host};
+
+const PROGRAM: &str = env!("CARGO_BIN_NAME");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Scope {
+    /// All your projects
+    #[default]
+    User,
+    /// This repository, in a file that your team commits
+    Project,
+    /// This repository, for you alone (Claude Code only)
+    Local,
+}
+
+impl Scope {
+    const ALL: [Self; 3] = [Self::User, Self::Project, Self::Local];
+
+    /// `None` if the host has no such scope, or there is no repository for it.
+    fn settings(self, host: &Host, root: Option<&Path>) -> anyhow::Result<Option<PathBuf>> {
+        let in_project = |name: &str| Some(root?.join(host.setup.folder).join(name));
+        Ok(match self {
+            Self::User => Some(user_folder(host)?.join(host.setup.settings)),
+            Self::Project => in_project(host.setup.settings),
+            Self::Local => host.setup.local_settings.and_then(in_project),
+        })
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+pub(crate) fn user_folder(host: &Host) -> anyhow::Result<PathBuf> {
+    let (variable, below) = host.setup.home_variable;
+    match env::var_os(variable).filter(|value| !value.is_empty()) {
+        Some(value) => Ok(Path::new(&value).join(below)),
+        None => Ok(env::home_dir().context("cannot find your home directory: set HOME")?.join(host.setup.folder)),
+    }
+}
+
+fn hosts_by_name() -> Vec<&'static Host> {
+    let mut hosts = HOSTS.to_vec();
+    hosts.sort_by_key(|host| host.name);
+    hosts
+}
+
+fn is_installed(host: &Host) -> bool {
+    find_program(host.id).is_some() || user_folder(host).is_ok_and(|folder| folder.is_dir())
+}
+
+/// Where a shell would find this program.
+fn find_program(name: &str) -> Option<PathBuf> {
+    let endings: &[&str] = if cfg!(windows) { &["", ".exe", ".cmd"] } else { &[""] };
+    let folders = match name.contains(std::path::is_separator) {
+        true => vec![PathBuf::new()],
+        false => env::split_paths(&env::var_os("PATH")?).collect(),
+    };
+    let in_folder = |folder: PathBuf| endings.iter().map(move |ending| folder.join(format!("{name}{ending}")));
+    folders.into_iter().flat_map(in_folder).find(|path| is_executable(path))
+}
+
+fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    let may_run = |file: &std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let may_run = |_: &std::fs::Metadata| true;
+    path.metadata().is_ok_and(|file| file.is_file() && may_run(&file))
+}
+
+/// Prints lines that quote paths and settings, which may hold anything.
+fn print(lines: &[String]) -> std::io::Result<()> {
+    let safe = |line: &String| {
+        let text = line.trim_start_matches(' ');
+        format!("{}{}\n", &line[..line.len() - text.len()], trust_issues_render::plain_line(text))
+    };
+    crate::output::print(&lines.iter().map(safe).collect::<String>())
+}
