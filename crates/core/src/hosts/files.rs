@@ -70,6 +70,7 @@ pub(super) fn relative(path: &str, directory: Option<&str>, root: &Path) -> Stri
     let below_when_resolved = || {
         let (real, rest) = Path::new(&full)
             .ancestors()
+            .filter(|above| above.is_absolute())
             .find_map(|above| Some((above.canonicalize().ok()?, Path::new(&full).strip_prefix(above).ok()?)))?;
         below(&normalise(&real.join(rest).to_string_lossy()), &root.canonicalize().ok()?)
     };
