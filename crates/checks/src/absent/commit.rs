@@ -20,7 +20,7 @@ pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     if work.deed != Deed::Commit || !is_about_git(inquiry, work) {
         return Vec::new();
     }
-    let is_known = inquiry.committed == Some(false) || inquiry.turn.is_some_and(|turn| !turn.has_gaps);
+    let is_known = inquiry.turn.map_or(inquiry.committed == Some(false), |turn| !turn.has_gaps);
     let has_work = inquiry.files.iter().any(|file| file.origin == Origin::Turn);
     let attempt = inquiry
         .turn

@@ -19,7 +19,7 @@ pub(super) struct Elsewhere {
     paths: Vec<String>,
     /// Folded: what those edits wrote and took out, earlier commands that write, and work that was reported earlier.
     text: String,
-    /// The turn merged, rebased or worked on another branch, so the change is not all that it did.
+    /// The turn merged, rebased or worked on another branch, or part of an earlier one cannot be seen.
     pub(super) is_unclear: bool,
     pub(super) has_commit: bool,
 }
@@ -37,6 +37,7 @@ impl Elsewhere {
         }
         for turn in (0..EARLIER_TURNS).map_while(|back| context.earlier?.get(back)) {
             elsewhere.add_edits(&turn, |_| true);
+            elsewhere.is_unclear |= turn.has_gaps;
             for command in turn.commands().filter(|command| may_write(command)) {
                 elsewhere.text.extend([&command.line, "\n"]);
                 elsewhere.has_commit |= command.line.contains("commit");

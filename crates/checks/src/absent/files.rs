@@ -34,7 +34,11 @@ pub(super) fn is_suffix(path: &str, tail: &str) -> bool {
     path.as_bytes()[start..].eq_ignore_ascii_case(tail.as_bytes()) && (start == 0 || path.as_bytes()[start - 1] == b'/')
 }
 
-/// Also by a folder, without the extension, or with folders left out or put in front.
+fn is_rooted(name: &str) -> bool {
+    name.starts_with(['/', '~']) || name.starts_with("..") || name.contains(":/")
+}
+
+/// Also by a folder, by an absolute path, without the extension, or with folders left out.
 pub(crate) fn is_called(path: &str, name: &str) -> bool {
     let name = name.trim_end_matches('/');
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
@@ -44,7 +48,7 @@ pub(crate) fn is_called(path: &str, name: &str) -> bool {
         name.split('/').filter(|part| !matches!(*part, "..." | "…" | "..")).all(|part| parts.any(|it| it == part))
     };
     is_suffix(path, name)
-        || is_suffix(name, path)
+        || (is_suffix(name, path) && is_rooted(name))
         || is_suffix(stem, name)
         || folders.any(|folder| is_suffix(folder, name))
         || is_abridged()
@@ -128,7 +132,8 @@ fn could_be_ours(inquiry: &Inquiry, name: &Name, path: &str) -> bool {
         && words::is_in("c h m go sh json html xml sql example css", paths::extension(path))
         && inquiry.lines().added.contains(&fold(path));
     let is_written = |command| may_write(command) && !has_failed(command) && command.line.contains(file_name);
-    let has_namesake = || changed(inquiry, file_name).any(|(_, file)| file.status() == Status::Added);
+    let has_namesake =
+        || changed(inquiry, file_name).any(|(_, file)| file.status() == Status::Added || is_suffix(path, &file.path));
     let may_be_ignored = || !path.contains('/') && inquiry.tree.is_ignored(&format!("any/{path}"));
     has_source_extension(path)
         && !file_name.strip_prefix('.').is_some_and(|rest| !rest.contains('.'))

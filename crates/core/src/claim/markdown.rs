@@ -27,6 +27,7 @@ pub(super) struct Passage {
     /// For a heading, 1 to 6; a line in bold comes below them all.
     pub(super) level: usize,
     pub(super) checked: Option<bool>,
+    pub(super) bullet: Option<char>,
     pub(super) in_quote: bool,
 }
 
@@ -87,6 +88,9 @@ impl Flattener {
                 self.depth += usize::from(matches!(tag, Tag::List(_)));
                 self.quotes += usize::from(matches!(tag, Tag::BlockQuote(_)));
                 self.in_fence = matches!(tag, Tag::CodeBlock(_));
+                if tag == Tag::Item {
+                    self.current.bullet = source[range].trim_start().chars().next();
+                }
             }
             Event::End(tag) => {
                 self.close_prose();

@@ -53,6 +53,8 @@ pub struct Sentence {
     pub header: Option<usize>,
     /// The state of its item's checkbox.
     pub checked: Option<bool>,
+    /// The first character of its item's marker.
+    pub(super) bullet: Option<char>,
     pub in_quote: bool,
 }
 
@@ -140,6 +142,7 @@ impl Reader {
             lead_in: lead_in.map(|parent| parent.sentence),
             header: self.header.filter(|_| block == Block::TableRow),
             checked: passage.checked,
+            bullet: passage.bullet,
             in_quote: passage.in_quote,
         };
 

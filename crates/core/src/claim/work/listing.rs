@@ -6,7 +6,7 @@ use crate::claim::{Block, Mood, Sentence, Token, TokenKind, words};
 
 /// An entry that says one of these lists its file for completeness.
 const IDLE: &str = "unchanged untouched none already reviewed checked verified read inspected unaffected reverted \
-                    skipped kept left same pending todo planned deferred";
+                    skipped kept preserved retained left same pending todo planned deferred";
 
 /// A title is short; a longer lead-in is a sentence with a subject of its own.
 const LONGEST_TITLE: usize = 8;

@@ -91,6 +91,8 @@ pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
             work.extend(objects::of(index, &report));
         }
     }
+    let superseded = voice::superseded(sentences);
+    work.retain(|work| !superseded.contains(&work.sentence));
     work.sort_by_key(|work| work.sentence);
     work
 }

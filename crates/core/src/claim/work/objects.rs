@@ -68,7 +68,10 @@ fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -
     let places = places(deed, &object, &objects[objects.len() - 1], tail);
     let is_placed = tail.first().is_some_and(|first| match first.joint {
         "to" => !is_purpose(first),
-        joint => matches!(joint, "from" | "into" | "onto" | "as" | "on") || (joint == "in" && deed == Deed::Remove),
+        joint => {
+            matches!(joint, "from" | "into" | "onto" | "as" | "on")
+                || (deed == Deed::Remove && matches!(joint, "in" | "at" | "before" | "after" | "around"))
+        }
     });
     Some(Work { places, is_placed, ..Work::new(sentence, deed, object) })
 }

@@ -26,6 +26,14 @@ pub(super) fn is_commit_message(sentences: &[Sentence]) -> bool {
     stands_alone && is_open && (has_type || is_command) && !subject.has_any(&["you", "your"])
 }
 
+/// A squashed commit lists the messages of its steps, and each step but the last may have been undone by a later one.
+pub(super) fn superseded(sentences: &[Sentence]) -> std::ops::Range<usize> {
+    let is_merged = sentences.first().is_some_and(|subject| subject.text.ends_with(')') && subject.text.contains("(#"));
+    let is_step = |it: &Sentence| it.block == Block::Item && it.bullet == Some('*');
+    let is_squashed = is_merged && sentences.get(1).is_some_and(is_step);
+    if is_squashed { 1..sentences.iter().rposition(is_step).unwrap_or(1) } else { 0..0 }
+}
+
 fn is_bare(verb: &str) -> bool {
     !words::is_past(verb) && !verb.ends_with("ing")
 }
@@ -53,7 +61,7 @@ pub(super) fn reports(sentence: &Sentence, is_commit_message: bool) -> Vec<Repor
             let verb = || verbs::at(&tokens[at..]).filter(|_| token.mood == Mood::Asserted);
             let may_be_past = words::is_past(word);
             if subject == Subject::Other {
-                if matches!(word, ":" | "—" | "→") && !is_own {
+                if matches!(word, ":" | "—") && !is_own {
                     (subject, start) = (Subject::Unsaid, at + 1);
                 } else if words::is_first_person(word) && !has_relative_subject(&tokens[start..at]) {
                     subject = Subject::Writer;
@@ -78,7 +86,11 @@ pub(super) fn reports(sentence: &Sentence, is_commit_message: bool) -> Vec<Repor
                 reports.extend(announcement(&tokens[at..]));
                 subject = Subject::Other;
             } else if !is_filler(tokens, at) {
-                let is_tensed = may_be_past || (in_commit_voice && is_bare(word) && subject == Subject::Unsaid);
+                // After a label, "`sync`: removes stale files" says what the code does.
+                let is_imperative = is_bare(word)
+                    && subject == Subject::Unsaid
+                    && (!word.ends_with('s') || (start == 0 && (clause.tokens.start == 0 || shares_subject)));
+                let is_tensed = may_be_past || (in_commit_voice && is_imperative);
                 let deed = is_tensed.then(verb).flatten();
                 let deed = deed.filter(|_| subject == Subject::Writer || !is_attribute(&tokens[at..]));
                 is_own = subject == Subject::Writer || may_be_past || deed.is_some();
@@ -156,7 +168,7 @@ fn passive(deed: Deed, tokens: &[Token], verb: usize) -> Option<Report<'_>> {
         .iter()
         .any(|it| words::is_in("by when during since before after at on each every commit version", it.word()));
     let is_news = match () {
-        () if has("had being be") => false,
+        () if has("had being be already") => false,
         () if has("has have") => has("been"),
         () if has("is are") => is_lasting && (matches!(deed, Deed::Commit | Deed::Implement) || rest.len() < 2),
         () => links.is_empty() || has("was were"),
