@@ -21,3 +21,12 @@ replay:
 # Rewrite docs/rules.md and the configuration's schema from the code
 generate:
     REGENERATE=1 cargo test --test e2e generated
+
+# Time whole stops against git and Node, on repositories of its own making
+bench *names:
+    cargo build --locked --release
+    cargo run --locked --example bench -- target/release/trust-issues {{names}}
+
+# Fuzz one parser: commands, index, payload, prose, reftable, runner_output or transcript
+fuzz target seconds="600":
+    tests/fuzz/run {{target}} {{seconds}}
