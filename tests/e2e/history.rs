@@ -25,7 +25,8 @@ fn claude<'a>(sandbox: &'a Sandbox, session: &str) -> Agent<'a> {
 
 /// The captured session, in which the tests' last run is made to fail.
 fn failing(sandbox: &Sandbox, host: &str) -> String {
-    sample(sandbox, &format!("{host}/two-prompts/transcript.jsonl")).replace("2 passed", "Tests:  1 failed, 2 total")
+    let session = if host == "codex" { "direct-tools" } else { "two-prompts" };
+    sample(sandbox, &format!("{host}/{session}/transcript.jsonl")).replace("2 passed", "Tests:  1 failed, 2 total")
 }
 
 #[test]

@@ -43,8 +43,9 @@ fn sort_values(node: &Node, keys: String, ours: &mut HashSet<String>, others: &m
     }
 }
 
-/// `trust-issues hook`, by any path, and with nothing chained to it.
+/// `trust-issues hook`, by any path, and with nothing chained to it but the `|| true` that Gemini CLI needs.
 fn is_own_command(command: &str) -> bool {
+    let command = command.strip_suffix(" || true").unwrap_or(command);
     command.contains(THIS_TOOL)
         && command.contains(" hook")
         && !command.contains([';', '&', '|', '`', '\n'])
