@@ -162,6 +162,9 @@ impl<'a> Assembly<'a> {
         let is_elsewhere = |first: &&Path| !first.starts_with(&self.place.root) && !first.exists();
         let root = self.first_directory.as_deref().map(Path::new).filter(is_elsewhere).unwrap_or(&self.place.root);
         let mut turn = self.turn;
+        let is_unnamed =
+            |work: &Work| matches!((&work.action, work.state.outcome), (Action::Delegation, Outcome::Exited(0)));
+        turn.has_gaps |= self.works.iter().any(is_unnamed) && !self.works.iter().any(|work| work.state.by_subagent);
         for work in self.works {
             work.into_events(root, self.place, &mut turn.events);
         }
@@ -215,7 +218,7 @@ impl Work {
                 }
                 events.push(Event::Command(Command { line, ..state }));
             }
-            Action::Edit(_) | Action::Poll(_) => {}
+            Action::Edit(_) | Action::Delegation | Action::Poll(_) => {}
         }
     }
 }

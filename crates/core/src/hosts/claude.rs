@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::json::Object;
-use super::step::{Action, FileEdit, Record, Reply, Step, between, number_after};
+use super::step::{Action, FileEdit, Record, Reply, Step, TYPED_COMMAND, between, number_after};
 use super::{Format, Host, Protocol, Setup, files};
 use crate::turn::Outcome;
 
@@ -36,7 +36,13 @@ pub(super) static HOST: Host = Host {
         renders_markdown: false,
     },
     format: Format {
-        recognises: |line| line.has("type") && (line.has("message") || line.has("sessionId")),
+        recognises: |line| match line.tag("type") {
+            "user" | "assistant" => line.has("message"),
+            kind => {
+                matches!(kind, "attachment" | "progress" | "queue-operation")
+                    || (!kind.is_empty() && line.has("sessionId"))
+            }
+        },
         read,
         call_marks: &["\"tool_use\""],
         repeats_calls: false,
@@ -45,9 +51,6 @@ pub(super) static HOST: Host = Host {
         sessions,
     },
 };
-
-/// The id that joins a command typed after `!` to its output.
-const TYPED_COMMAND: &str = "!";
 
 /// How the texts begin that the client itself puts in the person's place.
 const HARNESS_OPENINGS: [&str; 7] = [
@@ -100,6 +103,7 @@ fn assistant(line: &Object) -> Vec<Step> {
     let say = |text| Step::text(message.id("id"), text);
     let step = |block: &Object| match block.tag("type") {
         "text" => say(block.text("text")?),
+        "tool_use" if block.tag("name").starts_with("mcp__") => Step::foreign_tool(block.tag("name")),
         "tool_use" => Some(Step::call(block.tag("id"), action(block.tag("name"), &block.object("input"))?)),
         _ => None,
     };
@@ -115,6 +119,7 @@ fn action(tool: &str, input: &Object) -> Option<Action> {
         "Edit" | "NotebookEdit" => Action::Edit(vec![replacement(input)?]),
         "MultiEdit" => Action::Edit(input.list("edits").iter().filter_map(replacement).collect()),
         "Write" => Action::Edit(vec![edit(input.text("content").map(|content| (String::new(), content)))?]),
+        "Agent" | "Task" => Action::Delegation,
         "TaskOutput" | "BashOutput" => Action::Poll(input.id("task_id").or_else(|| input.id("bash_id"))?),
         _ => return None,
     })
@@ -232,6 +237,7 @@ fn result(line: &Object, block: &Object) -> Option<Step> {
     if details.has("agentId") || details.has("agent_id") {
         let stats = details.object("toolStats");
         let only_read = ["bashCount", "editFileCount", "otherToolCount"].iter().all(|key| stats.number(key) == Some(0));
+        let only_read = only_read || matches!(details.tag("agentType"), "Explore" | "Plan");
         return (!only_read).then(|| Step::Subagent(details.id("agentId")));
     }
     if details.has("file") {

@@ -104,6 +104,8 @@ fn event(payload: &Object) -> Vec<Step> {
             let edits = fields.object("changes").entries().flat_map(|(path, fields)| change(path, &fields)).collect();
             finished(Action::Edit(edits), Outcome::Exited(i32::from(!applied)), String::new())
         }
+        "McpToolCall" => Step::foreign_tool(fields.tag("tool")).into_iter().collect(),
+        "mcp_tool_call_end" => Step::foreign_tool(fields.object("invocation").tag("tool")).into_iter().collect(),
         "SubAgentActivity" => vec![Step::Subagent(fields.id("agent_thread_id"))],
         "CollabAgentToolCall" => {
             fields.texts("receiver_thread_ids").into_iter().map(|id| Step::Subagent(Some(id))).collect()

@@ -37,7 +37,8 @@ pub(super) static HOST: Host = Host {
     },
     format: Format {
         recognises: |line| {
-            let is_message = matches!(line.tag("type"), "user" | "gemini") && line.has("id") && !line.has("message");
+            let is_message =
+                matches!(line.tag("type"), "user" | "gemini" | "info") && line.has("id") && !line.has("message");
             is_message || line.has("$set") || line.has("projectHash")
         },
         read,
@@ -88,6 +89,7 @@ fn call(call: &Object) -> Vec<Step> {
         "run_shell_command" => arguments.text("command").map(Action::Shell),
         "replace" => edit(arguments.text("old_string").zip(arguments.text("new_string"))),
         "write_file" => edit(arguments.text("content").map(|new| (display.prose("originalContent"), new))),
+        name if name.starts_with("mcp_") => return Step::foreign_tool(name).into_iter().collect(),
         name if call.has("agentId") || (name == "invoke_agent" && call.tag("status") == "success") => {
             return vec![Step::Subagent(call.id("agentId"))];
         }

@@ -19,21 +19,20 @@ pub(super) struct Log {
 }
 
 impl Log {
-    /// Tells the format by the last line that any host recognises.
+    /// Tells the format by the last line that any host recognises. A torn line after it is still being written, and is no
+    /// loss.
     pub(super) fn open(path: &Path, deadline: Deadline) -> Result<Self, TranscriptError> {
         let mut lines = LinesBackwards::open(path, deadline)?;
-        let mut later = Vec::new();
         let mut unknown_bytes = 0;
         while let Some(line) = lines.previous()? {
             let recognise = |fields| HOSTS.into_iter().find(|host| (host.format.recognises)(&fields));
             let host = Object::parse(&line).and_then(recognise);
-            unknown_bytes += line.len() + size_of::<String>();
-            later.push(line);
+            unknown_bytes += line.len() + 1;
             if let Some(host) = host {
-                let ahead = later.iter().filter_map(|line| read(&host.format, line)).collect();
+                let ahead = read(&host.format, &line).into_iter().collect();
                 return Ok(Self { format: &host.format, lines, ahead, is_cut_short: false });
             }
-            if unknown_bytes > 4 * TRANSCRIPT_LINE_BYTES {
+            if unknown_bytes > 2 * TRANSCRIPT_LINE_BYTES {
                 break;
             }
         }
@@ -46,7 +45,12 @@ impl Log {
 
     /// The record that lies `back` places before the next one to be taken.
     pub(super) fn peek(&mut self, back: usize) -> Option<&mut Record> {
-        while self.ahead.len() <= back && !self.is_cut_short {
+        self.peek_until(back, u64::MAX)
+    }
+
+    /// Gives up once this many bytes of the file have been read.
+    pub(super) fn peek_until(&mut self, back: usize, bytes: u64) -> Option<&mut Record> {
+        while self.ahead.len() <= back && !self.is_cut_short && self.bytes_read() < bytes {
             match self.lines.previous() {
                 Ok(line) => self.ahead.extend(read(self.format, &line?)),
                 Err(_) => self.is_cut_short = true,

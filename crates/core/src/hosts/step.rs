@@ -5,6 +5,9 @@ use std::time::SystemTime;
 
 use crate::turn::Outcome;
 
+/// The id of a command that the person ran through the client, which joins it to its output.
+pub(super) const TYPED_COMMAND: &str = "!";
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Record {
     pub at: Option<SystemTime>,
@@ -53,6 +56,8 @@ pub(super) enum Action {
     /// A command inside a script. It gets a record of its own when it ends, so it counts only if it is left running.
     ScriptedShell(String),
     Edit(Vec<FileEdit>),
+    /// A task for a subagent. A reply that names the subagent comes as [`Step::Subagent`].
+    Delegation,
     /// A look at this background task.
     Poll(String),
 }
@@ -84,6 +89,21 @@ pub(super) struct Reply {
 }
 
 impl Step {
+    /// Whether the agent itself was at work.
+    pub(super) fn is_work(&self) -> bool {
+        match self {
+            Self::Call(Call { id, .. }) | Self::Reply(Reply { call: id, .. }) => !id.is_empty() && id != TYPED_COMMAND,
+            step => matches!(step, Self::Text { .. }),
+        }
+    }
+
+    /// A gap, if the name of this plugged-in tool says that it can run tests in a way that we cannot read.
+    pub(super) fn foreign_tool(name: &str) -> Option<Self> {
+        const VERBS: [&str; 9] = ["run", "exec", "execute", "shell", "bash", "terminal", "build", "test", "tests"];
+        (!name.contains("browser") && name.split(['_', '-', '.']).any(|word| VERBS.contains(&word)))
+            .then_some(Self::Gap)
+    }
+
     pub(super) fn call(id: impl Into<String>, action: Action) -> Self {
         Self::Call(Call { id: id.into(), action, task: None, started: None })
     }

@@ -12,8 +12,11 @@ use super::subagents;
 use crate::limits::{Deadline, EARLIER_TURNS_BYTES};
 use crate::turn::{EarlierTurns, Turn};
 
-/// How many prompts may be passed in search of the turn that a payload names, or of an interruption.
+/// How many prompts may be passed in search of the turn that a payload names.
 const NEARBY_PROMPTS: usize = 8;
+/// How far before a prompt the mark of an interruption is sought. Only bookkeeping lies between the two.
+const INTERRUPTION_BYTES: u64 = 1 << 20;
+const INTERRUPTION_RECORDS: usize = 200;
 
 /// Which turn of a transcript to read.
 #[derive(Clone, Debug, Default)]
@@ -169,18 +172,15 @@ impl Reader {
 
     /// Times can run backwards, but not those of what the main agent and the person say and do.
     fn take_since(&mut self, since: SystemTime) -> Vec<Record> {
-        let is_in_order = |step: &Step| matches!(step, Step::Prompt(_) | Step::Text { .. } | Step::Call(_));
         let (mut back, mut later) = (0, 0);
         while let Some(record) = self.log.peek(back) {
             back += 1;
-            if record.own_steps().any(is_in_order) {
+            if record.own_steps().any(|step| matches!(step, Step::Prompt(_)) || step.is_work()) {
                 match record.at {
                     Some(at) if at >= since => later = back,
                     None if record.prompt().is_none() => {}
                     _ => break,
                 }
-            } else if later + 1 == back && record.at.is_none_or(|at| at >= since) && record.steps.iter().any(is_reply) {
-                later = back;
             }
         }
         (0..later).filter_map(|_| self.log.take()).collect()
@@ -200,23 +200,16 @@ impl Reader {
 
     /// The place of an interruption after which the agent has not worked. Prompts that got no answer may lie between.
     fn interruption_before(&mut self) -> Option<usize> {
-        let (mut back, mut prompts, mut has_calls) = (0, 0, false);
-        loop {
-            for step in self.log.peek(back)?.own_steps().rev() {
+        let horizon = self.log.bytes_read() + INTERRUPTION_BYTES;
+        for back in 0..INTERRUPTION_RECORDS {
+            for step in self.log.peek_until(back, horizon)?.own_steps().rev() {
                 match step {
                     Step::Interruption => return Some(back),
-                    Step::Text { .. } => return None,
-                    Step::Prompt(_) if has_calls || prompts == NEARBY_PROMPTS => return None,
-                    Step::Prompt(_) => prompts += 1,
-                    Step::Call(_) => has_calls = true,
+                    _ if step.is_work() => return None,
                     _ => {}
                 }
             }
-            back += 1;
         }
+        None
     }
-}
-
-fn is_reply(step: &Step) -> bool {
-    matches!(step, Step::Reply(_))
 }

@@ -120,3 +120,10 @@ fn older_timeouts_and_polls() {
     assert_eq!(events(&turn), ["slow TimedOut", "npm test Exited(2)", "serve Running"]);
     assert_eq!(turn.commands().nth(1).unwrap().output, "1 failed");
 }
+
+#[test]
+fn work_that_cannot_be_seen_is_a_gap() {
+    let has_gaps =
+        |name| Written::new(&[prompt("1"), tool("a", name, json!({})), result("a", "ok", false)]).turn().has_gaps;
+    assert_eq!(["Task", "mcp__xcode__test_sim", "mcp__docs__query", "Grep"].map(has_gaps), [true, true, false, false]);
+}

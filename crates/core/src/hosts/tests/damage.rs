@@ -16,7 +16,7 @@ fn saved_forms_and_stray_lines_read_alike() {
     for text in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         clean.replace('\n', "\n\n[1]\nnot json\n{\"type\":\"new\",\"message\":3}\n"),
-        format!("{clean}{{\"type\":\"assistant\",\"message\":{{\"content\":[{{\"type\":\"te"),
+        format!("{clean}{{\"type\":\"assistant\",\"message\":{{\"content\":[{{\"type\":\"tool_use\",\"na"),
         clean.replace("2 passed", r"2 passed \ud83d"),
         clean.trim_end().to_owned(),
     ] {
@@ -62,6 +62,11 @@ fn what_lies_before_the_turn_is_not_read() {
     assert_eq!(file.turn().prompts, ["Test it."]);
     let mut log = Log::open(&file.path, Deadline::default()).unwrap();
     assert!(log.peek(7).is_some() && log.bytes_read() < 1 << 20);
+
+    let bookkeeping = format!("{}\n", json!({"type": "api-request-blob", "text": "x".repeat(1 << 16)})).repeat(40);
+    let file =
+        Written::raw(stamped(&[prompt("1"), prompt("[Request interrupted by user]")]) + &bookkeeping + &short_turn());
+    assert_eq!(file.turn().prompts, ["Test it."]);
 }
 
 #[test]
