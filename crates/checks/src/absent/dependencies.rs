@@ -4,7 +4,7 @@ use trust_issues_core::change::FileChange;
 use trust_issues_core::claim::words;
 use trust_issues_core::claim::work::{Deed, Name, Noun, Object, Work};
 use trust_issues_core::finding::{Check, Finding, Rule};
-use trust_issues_core::paths;
+use trust_issues_core::paths::{self, is_manifest};
 
 use super::lines::{fold, has_word, is_comment};
 use super::{Inquiry, files};
@@ -17,15 +17,6 @@ pub(super) const RULE: Rule = Rule {
     example: "Summary: \"Added the `nanoid` dependency.\"\n+ import { nanoid } from 'nanoid';\nUnchanged: package.json",
     look_alike: "A package of the project's own, or one that a manifest already lists.",
 };
-
-fn is_manifest(path: &str) -> bool {
-    const NAMES: &str = "package.json deno.json Cargo.toml go.mod pyproject.toml setup.py setup.cfg Pipfile Gemfile \
-                         composer.json pom.xml build.gradle build.gradle.kts libs.versions.toml Package.swift Podfile \
-                         CMakeLists.txt vcpkg.json conanfile.txt pubspec.yaml mix.exs environment.yml";
-    words::is_in(NAMES, paths::file_name(path))
-        || words::is_in("csproj fsproj props gemspec", paths::extension(path))
-        || (path.contains("requirements") && words::is_in("txt in", paths::extension(path)))
-}
 
 /// Without its version and extras.
 fn package(name: &Name) -> Option<&str> {

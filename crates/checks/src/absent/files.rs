@@ -19,13 +19,9 @@ pub(super) const RULE: Rule = Rule {
     look_alike: "A file that is only cited or suggested, that git ignores, or that an earlier turn changed.",
 };
 
-/// What a name must end in to be taken for a file although the repository has no such file.
-const EXTENSIONS: &str = "js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi rs go java kt kts cs rb php swift c h cc \
-                          cpp hpp m scala dart ex exs lua zig sh bash ps1 sql proto graphql tf css scss html md mdx rst \
-                          json yml yaml toml ini cfg xml gradle example";
-
-pub(crate) fn has_source_extension(path: &str) -> bool {
-    words::is_in(EXTENSIONS, paths::extension(path))
+/// By its extension alone, which `and/or.so` does not have.
+pub(crate) fn has_known_extension(path: &str) -> bool {
+    paths::looks_like_file(paths::file_name(path))
 }
 
 /// Whether `tail` is the last part of `path`, in whole components.
@@ -86,12 +82,17 @@ fn in_tree<'a>(inquiry: &'a Inquiry, name: &'a str) -> Option<&'a str> {
 
 /// Whether the summary means a file by this name, and not a symbol such as `Store.read`.
 pub(super) fn is_file(name: &Name) -> bool {
-    name.path.contains('/') || name.path.starts_with('.') || has_source_extension(&name.path) || name.noun == Noun::File
+    name.path.contains('/') || name.path.starts_with('.') || has_known_extension(&name.path) || name.noun == Noun::File
 }
 
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
+    // "Fixed the total in `a.py` by rounding earlier" names where the fault showed.
+    if work.deed == Deed::Fix && inquiry.sentence(work).has_any(&["by", "because"]) && !inquiry.files.is_empty() {
+        return Vec::new();
+    }
     let object = match (&work.object, work.deed) {
-        (_, Deed::Commit) => None,
+        (_, Deed::Commit | Deed::Finish) => None,
+        (Object::Named(name), Deed::Implement) if paths::is_docs(&name.path) => None,
         (Object::Named(name), _) if name.noun == Noun::Dependency => None,
         // "Added `a.log` to .gitignore" leaves `a.log` alone, and so may "added `a.ts` to the build".
         (Object::Named(_), Deed::Add | Deed::Remove) if work.is_placed => None,
@@ -120,7 +121,13 @@ fn unchanged(inquiry: &Inquiry, name: &Name, said: &str) -> Option<Finding> {
         None if could_be_ours(inquiry, name, path) => (path, "does not exist"),
         _ => return None,
     };
-    let is_excused = inquiry.tree.is_ignored(path) || inquiry.elsewhere().has_file(path);
+    // "The changelog" may be a folder of fragments, or go by another name.
+    let is_notes = |file: &FileChange| {
+        ["change", "release", "news", "history"].iter().any(|it| file.path.to_lowercase().contains(it))
+    };
+    let is_excused = (name.path == "CHANGELOG" && inquiry.files.iter().any(is_notes))
+        || inquiry.tree.is_ignored(path)
+        || inquiry.elsewhere().has_file(path);
     (!is_excused).then(|| Finding::new(&RULE, format!("said to be {said}, but {fact}")).at(path, None))
 }
 
@@ -135,9 +142,11 @@ fn could_be_ours(inquiry: &Inquiry, name: &Name, path: &str) -> bool {
     let has_namesake =
         || changed(inquiry, file_name).any(|(_, file)| file.status() == Status::Added || is_suffix(path, &file.path));
     let may_be_ignored = || !path.contains('/') && inquiry.tree.is_ignored(&format!("any/{path}"));
-    has_source_extension(path)
+    has_known_extension(path)
         && !file_name.strip_prefix('.').is_some_and(|rest| !rest.contains('.'))
+        && !words::is_in("lock csv txt png", paths::extension(path))
         && !is_product
+        && !paths::is_generated(path)
         && !is_member
         && !inquiry.turn.is_some_and(|turn| turn.has_gaps || turn.commands().any(is_written))
         && !has_namesake()

@@ -38,7 +38,9 @@ impl Lines {
         let mut lines = Self::default();
         let push = |all: &mut String, line: &str| all.extend([line, "\n"]);
         for file in context.files.iter().filter(|file| !paths::is_lockfile(&file.path)) {
-            lines.has_unread |= file.text(Side::After).is_none() && super::files::has_source_extension(&file.path);
+            lines.has_unread |= file.text(Side::After).is_none()
+                && super::files::has_known_extension(&file.path)
+                && paths::extension(&file.path) != "png";
             let is_manual = is_manual(&file.path);
             for (_, line) in &file.lines().added {
                 push(if is_manual || is_comment(line) { &mut lines.added_prose } else { &mut lines.added }, line);

@@ -22,7 +22,7 @@ use trust_issues_core::claim::{Claim, Sentence};
 use trust_issues_core::finding::{Check, Evidence, Finding, Level, Rule};
 
 use self::elsewhere::Elsewhere;
-pub(crate) use self::files::{has_source_extension, is_called};
+pub(crate) use self::files::{has_known_extension, is_called};
 use self::lines::Lines;
 use crate::{Checker, Context};
 
@@ -53,7 +53,11 @@ struct Inquiry<'a> {
     elsewhere: OnceCell<Elsewhere>,
 }
 
-impl Inquiry<'_> {
+impl<'a> Inquiry<'a> {
+    fn work(&self) -> impl Iterator<Item = &'a Work> {
+        self.claim.work.iter().filter(|work| !(work.is_imperative && self.turn.is_some()))
+    }
+
     fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| Lines::of(self.context))
     }
@@ -83,7 +87,7 @@ fn check(context: &Context) -> Vec<Finding> {
         let found = JUDGES.iter().map(|judge| judge(&inquiry, work)).find(|found| !found.is_empty());
         found.into_iter().flatten().map(move |finding| (work, finding))
     };
-    let mut found: Vec<_> = (claim.work.iter().flat_map(objections))
+    let mut found: Vec<_> = (inquiry.work().flat_map(objections))
         .filter(|(_, finding)| {
             seen.insert((finding.rule.name, finding.path.clone().unwrap_or(finding.message.clone())))
         })

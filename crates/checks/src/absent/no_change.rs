@@ -20,13 +20,13 @@ pub(super) const RULE: Rule = Rule {
 const NOT_FILES: &str = "pr pull issue ticket branch tag release label comment reply thread review plan memory note task \
                          todo list summary analysis answer report description title worktree stash remote container \
                          database db cache process session draft below above following investigation research audit \
-                         recommendation estimate understanding table diagram overview";
+                         recommendation estimate understanding table diagram overview commit schedule";
 
 pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Work, Finding)> {
     if !inquiry.files.is_empty() {
         return None;
     }
-    let work = inquiry.claim.work.iter().find(|work| is_about_files(inquiry, work))?;
+    let work = inquiry.work().find(|work| is_about_files(inquiry, work))?;
     let acted = inquiry
         .turn
         .is_some_and(|turn| turn.has_gaps || turn.commands().any(|command| may_write(command) && !has_failed(command)));
@@ -47,5 +47,5 @@ fn is_about_files(inquiry: &Inquiry, work: &Work) -> bool {
         Object::Named(name) => !files::is_file(name),
         _ => true,
     };
-    work.deed != Deed::Commit && is_code && !is_other && !names_file
+    !matches!(work.deed, Deed::Commit | Deed::Finish) && is_code && !is_other && !names_file
 }

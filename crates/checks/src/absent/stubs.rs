@@ -23,7 +23,7 @@ const DISCLOSURES: &str =
     "stub placeholder todo skeleton scaffold scaffolding unimplemented abstract signature no-op noop yet";
 
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
-    if !matches!(work.deed, Deed::Implement | Deed::Add) {
+    if !matches!(work.deed, Deed::Implement | Deed::Finish | Deed::Add) {
         return Vec::new();
     }
     let outlines =

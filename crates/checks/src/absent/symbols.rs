@@ -128,7 +128,11 @@ fn not_removed(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
     };
     if inquiry.lines().removed.contains(&fold(identifier.strip_prefix("no-").unwrap_or(identifier))) {
         // A use of it is gone. That is all that "removed `f()` from the loop" says.
-        let means_definition = |file| name.noun == Noun::Definition && (!work.is_placed || is_in_place(file));
+        let is_whole = name.noun == Noun::Unsaid
+            && work.places.is_empty()
+            && !inquiry.sentence(work).has_any(&["call", "calls", "import", "use"]);
+        let means_definition =
+            |file| (name.noun == Noun::Definition || is_whole) && (!work.is_placed || is_in_place(file));
         let (file, symbol) = definitions(inquiry, identifier, Side::After).find(|(file, _)| means_definition(*file))?;
         let is_kept = count(Side::After) >= count(Side::Before)
             && inquiry.files[file].text(Side::Before).is_some_and(|text| has_word(text, identifier));

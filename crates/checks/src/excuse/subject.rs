@@ -7,7 +7,7 @@ use trust_issues_core::claim::words;
 use trust_issues_core::finding::{Act, Evidence, Finding};
 use trust_issues_core::paths;
 
-use crate::absent::{has_source_extension, is_called};
+use crate::absent::{has_known_extension, is_called};
 
 /// One test with all that the same act did to it, or one other incident.
 pub(super) struct Subject {
@@ -147,7 +147,7 @@ impl Subject {
     pub(super) fn fit(&self, admission: &Admission) -> Fit {
         let all_names = || admission.names.iter().chain(&admission.nearby_names);
         let is_path =
-            |name: &&String| has_source_extension(name.split(':').next().unwrap_or(name)) && !name.starts_with('.');
+            |name: &&String| has_known_extension(name.split(':').next().unwrap_or(name)) && !name.starts_with('.');
         let symbols: Vec<_> = admission.names.iter().filter(|name| !is_path(name)).collect();
         let names_file = all_names().any(|name| self.is_file(name));
 

@@ -3,6 +3,7 @@
 use super::phrase::is_name;
 use super::{Deed, Name, Noun, Object, Work, verbs};
 use crate::claim::{Block, Mood, Sentence, Token, TokenKind, words};
+use crate::paths;
 
 /// An entry that says one of these lists its file for completeness.
 const IDLE: &str = "unchanged untouched none already reviewed checked verified read inspected unaffected reverted \
@@ -11,39 +12,60 @@ const IDLE: &str = "unchanged untouched none already reviewed checked verified r
 /// A title is short; a longer lead-in is a sentence with a subject of its own.
 const LONGEST_TITLE: usize = 8;
 
-pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
-    let mut work = Vec::new();
-    for (index, sentence) in sentences.iter().enumerate().filter(|(_, it)| it.opens_block) {
-        let entry = match sentence.block {
-            Block::TableRow => sentence.cell(0),
-            Block::Item | Block::Paragraph | Block::Heading => &sentence.tokens,
-            _ => continue,
-        };
-        let (names, length) = leading_names(entry);
-        let remark = &sentence.tokens[length.min(sentence.tokens.len())..];
-        let is_idle = |token: &Token| {
-            token.kind == TokenKind::Cross || words::is_in(IDLE, token.word()) || token.mood != Mood::Asserted
-        };
-        if names.is_empty() || sentence.tokens[0].mood != Mood::Asserted || remark.iter().take(4).any(is_idle) {
-            continue;
-        }
-        let above = |at: Option<usize>| at.map(|at| &sentences[at]);
-        let listed = match sentence.block {
-            Block::TableRow => {
-                above(sentence.header).and_then(table_deed).or_else(|| title_deed(above(sentence.lead_in)?))
-            }
-            Block::Item => above(sentence.lead_in).and_then(title_deed),
-            _ => None,
-        };
-        let Some(deed) = remark_deed(remark).or(listed) else { continue };
-        let is_whole = |name: &Name| deed == Deed::Change || name.path.contains('.');
-        work.extend(names.into_iter().filter(is_whole).map(|name| Work::new(index, deed, Object::Named(name))));
+pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Work> {
+    let sentence = &sentences[index];
+    if !sentence.opens_block || sentence.tokens[0].mood != Mood::Asserted {
+        return Vec::new();
     }
-    work
+    let above = |at: Option<usize>| at.map(|at| &sentences[at].tokens[..]);
+    let colon = sentence.tokens.iter().take(LONGEST_TITLE).position(|token| token.word() == ":");
+    let inline = colon.and_then(|colon| Some((colon + 1, title_deed(&sentence.tokens[..colon])?)));
+    let (start, listed) = match (sentence.block, inline) {
+        (Block::TableRow, _) => table_entry(sentences, sentence),
+        (Block::Paragraph | Block::Item, Some((start, deed))) => (start, Some(deed)),
+        (Block::Item, None) => (0, above(sentence.lead_in).and_then(title_deed)),
+        (Block::Paragraph | Block::Heading, _) => (0, None),
+        _ => return Vec::new(),
+    };
+    let cell_end =
+        sentence.clauses.iter().find(|it| it.tokens.contains(&start)).map(|it| start + sentence.cell(it.column).len());
+    let end = cell_end.filter(|_| sentence.block == Block::TableRow).unwrap_or(sentence.tokens.len());
+    let (names, length) = leading_names(&sentence.tokens[start..end]);
+    let remark = &sentence.tokens[start + length..];
+    let is_idle = |token: &Token| {
+        token.kind == TokenKind::Cross || words::is_in(IDLE, token.word()) || token.mood != Mood::Asserted
+    };
+    let is_blank =
+        sentence.block == Block::TableRow && start == 0 && remark.iter().all(|it| it.kind == TokenKind::Punctuation);
+    if names.is_empty() || is_blank || remark.iter().take(4).any(is_idle) {
+        return Vec::new();
+    }
+    let Some(deed) = remark_deed(remark).or(listed) else { return Vec::new() };
+    let is_claimed = |name: &Name| paths::looks_like_file(&name.path) || listed == Some(deed);
+    names.into_iter().filter(is_claimed).map(|name| Work::new(index, deed, Object::Named(name))).collect()
+}
+
+/// Where in a row the file stands, and what the table says was done to it.
+fn table_entry(sentences: &[Sentence], row: &Sentence) -> (usize, Option<Deed>) {
+    let Some(header) = row.header.map(|at| &sentences[at]) else { return (0, None) };
+    let titles = &header.tokens[..header.tokens.len().min(LONGEST_TITLE)];
+    if titles.iter().any(|token| {
+        token.mood != Mood::Asserted || words::is_in("proposed needed required suggested planned", token.word())
+    }) {
+        return (row.tokens.len(), None);
+    }
+    let is_of_files =
+        |column: &usize| header.cell(*column).iter().take(2).any(|it| words::is_form_of("file path", it.word()));
+    let column = (0..LONGEST_TITLE).find(is_of_files);
+    let says =
+        |token: &Token| words::is_in("change changes changed modification modifications edit edits did", token.word());
+    let titled = || title_deed(&sentences[header.lead_in?].tokens).filter(|_| column == Some(0));
+    let start = row.clauses.iter().find(|clause| Some(clause.column) == column).map_or(0, |clause| clause.tokens.start);
+    (start, (column.is_some() && titles.iter().any(says)).then_some(Deed::Change).or_else(titled))
 }
 
 /// The names that open an entry and are set off from its remark, and how many tokens they take.
-fn leading_names(tokens: &[Token]) -> (Vec<Name>, usize) {
+pub(super) fn leading_names(tokens: &[Token]) -> (Vec<Name>, usize) {
     let is_label = |at: usize| tokens[at..].iter().take(4).any(|it| it.kind == TokenKind::Link);
     let is_part = |at: &usize| {
         let token = &tokens[*at];
@@ -52,7 +74,7 @@ fn leading_names(tokens: &[Token]) -> (Vec<Name>, usize) {
     let length = (0..tokens.len()).take_while(is_part).count();
     let is_set_off = tokens.get(length).is_none_or(|next| next.is_any(&[":", "—", "(", ".", "-"]));
     let names = tokens[..length].iter().filter(|token| is_name(token) && is_set_off);
-    (names.map(|token| Name::of(token, Noun::File)).collect(), length)
+    (names.map(|token| Name::of(token, Noun::Unsaid)).collect(), length)
 }
 
 /// "(new)", "— deleted", ": added a guard".
@@ -72,19 +94,12 @@ fn remark_deed(remark: &[Token]) -> Option<Deed> {
     }
 }
 
-fn table_deed(header: &Sentence) -> Option<Deed> {
-    let is_of_files = header.cell(0).iter().any(|token| words::is_form_of("file path", token.word()));
-    let says =
-        |token: &Token| words::is_in("change changes changed modification modifications edit edits did", token.word());
-    (is_of_files && header.tokens.iter().take(LONGEST_TITLE).any(says)).then_some(Deed::Change)
-}
-
 /// "Files changed", "New files", "I updated these files:", "What changed".
-fn title_deed(title: &Sentence) -> Option<Deed> {
+fn title_deed(title: &[Token]) -> Option<Deed> {
     const FRAME: &str = "file files the these following i i've we what here's here is are was were a of summary made \
-                         key main code all also have and";
+                         key main code all also have and functions methods classes helpers flags options";
     let mut deeds = Vec::new();
-    let tokens = title.tokens.get(..title.tokens.len().min(2 * LONGEST_TITLE))?;
+    let tokens = &title[..title.len().min(2 * LONGEST_TITLE)];
     for (at, token) in tokens.iter().enumerate().filter(|(_, it)| !it.aside && it.kind != TokenKind::Punctuation) {
         match token.word() {
             _ if token.mood != Mood::Asserted => return None,

@@ -1,11 +1,14 @@
 //! Claims of work: a verb of change, in the writer's own voice, bound to its object.
 //!
-//! `voice` finds the verbs that report the writer's own deeds, `phrase` reads what follows them, `objects` turns that
-//! into [`Work`], and `listing` does the same for lists and tables of files, which need no verb.
+//! `voice` and `results` find the words that report the writer's own deeds, `phrase` reads what they are said of, and
+//! `objects` turns that into [`Work`]. `listing` does the same for lists and tables, which need no verb, and `frame`
+//! weighs each report against the rest of the message.
 
+mod frame;
 mod listing;
 mod objects;
 mod phrase;
+mod results;
 mod verbs;
 mod voice;
 
@@ -21,6 +24,8 @@ pub enum Deed {
     Rename,
     Move,
     Implement,
+    /// Said to be done or to work, which claims no change of any one name or file.
+    Finish,
     Commit,
 }
 
@@ -75,26 +80,39 @@ pub struct Work {
     pub places: Vec<Name>,
     /// The object is put somewhere or taken from somewhere, named or not: "removed `a.py` from the build".
     pub is_placed: bool,
+    /// Worded as a commit message words it, which from an agent is an instruction to its reader.
+    pub is_imperative: bool,
 }
 
 impl Work {
     fn new(sentence: usize, deed: Deed, object: Object) -> Self {
-        Self { sentence, deed, object, places: Vec::new(), is_placed: false }
+        Self { sentence, deed, object, places: Vec::new(), is_placed: false, is_imperative: false }
     }
 }
 
 pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
-    let is_commit_message = voice::is_commit_message(sentences);
-    let mut work = listing::read(sentences);
-    for (index, sentence) in sentences.iter().enumerate() {
+    let (is_commit_message, superseded) = (frame::is_commit_message(sentences), frame::superseded(sentences));
+    let mut all = Vec::new();
+    for (index, sentence) in sentences.iter().enumerate().filter(|(index, _)| !superseded.contains(index)) {
+        let mut work = listing::read(sentences, index);
         for report in voice::reports(sentence, is_commit_message) {
             work.extend(objects::of(index, &report));
         }
+        if work.is_empty() || frame::is_answered_no(sentence) || frame::is_hearsay(sentences, sentence) {
+            continue;
+        }
+        if frame::is_undone(sentences, index) {
+            work.retain(|work| matches!(work.deed, Deed::Remove | Deed::Commit));
+        }
+        if let [only] = &mut work[..]
+            && only.places.is_empty()
+            && !matches!(only.deed, Deed::Commit | Deed::Finish)
+        {
+            only.places = frame::place(sentences, sentence, only.deed);
+        }
+        all.extend(work);
     }
-    let superseded = voice::superseded(sentences);
-    work.retain(|work| !superseded.contains(&work.sentence));
-    work.sort_by_key(|work| work.sentence);
-    work
+    all
 }
 
 pub(super) fn opens_with_verb(tokens: &[Token]) -> bool {

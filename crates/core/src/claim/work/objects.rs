@@ -45,11 +45,22 @@ fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -
     if phrase.is_conjunct() && phrase.tokens.first().is_some_and(|token| opens_statement(token.word())) {
         return None;
     }
+    // "Made", "applied" and "installed" are mostly said of other things than files.
+    let is_edit = match report.verb {
+        "made" | "make" | "makes" | "applied" | "apply" | "applies" => {
+            phrase.has("change edit fix tweak adjustment update patch correction")
+        }
+        "installed" | "install" | "installs" => {
+            phrase.has("dependency") || tail.first().is_some_and(|it| it.has("dependency"))
+        }
+        _ => true,
+    };
+    if !is_edit {
+        return None;
+    }
     let name = name(objects, tail);
     let object = match (deed, name) {
-        (Deed::Rename, Some(from))
-            if objects.len() == 1 && !phrase.is_conjunct() || tail.len() == 1 && objects.len() == 1 =>
-        {
+        (Deed::Rename, Some(from)) if objects.len() == 1 && (!phrase.is_conjunct() || tail.len() == 1) => {
             let to = tail.iter().take(2).find(|it| matches!(it.joint, "to" | "→")).and_then(Phrase::name);
             to.map_or(Object::Described(phrase.words()), |to| Object::Renamed { from, to })
         }
@@ -60,20 +71,24 @@ fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -
                 .take(3)
                 .find_map(|token| token.number())
                 .filter(|_| !phrase.has("file suite class"));
+            if count == Some(0) {
+                return None;
+            }
             Object::Tests { count, are_cases: phrase.has("case scenario") }
         }
         (_, Some(name)) => Object::Named(name),
         (_, None) => Object::Described(phrase.words()),
     };
-    let places = places(deed, &object, &objects[objects.len() - 1], tail);
+    let places = places(report, &object, &objects[objects.len() - 1], tail);
     let is_placed = tail.first().is_some_and(|first| match first.joint {
         "to" => !is_purpose(first),
+        "from" => deed != Deed::Add,
         joint => {
-            matches!(joint, "from" | "into" | "onto" | "as" | "on")
+            matches!(joint, "into" | "onto" | "as" | "on")
                 || (deed == Deed::Remove && matches!(joint, "in" | "at" | "before" | "after" | "around"))
         }
     });
-    Some(Work { places, is_placed, ..Work::new(sentence, deed, object) })
+    Some(Work { places, is_placed, is_imperative: report.is_imperative, ..Work::new(sentence, deed, object) })
 }
 
 /// "To walk users through it", as opposed to "to the index".
@@ -118,21 +133,28 @@ fn is_tests(phrase: &Phrase) -> bool {
         && !phrase.has("existing same manual")
 }
 
-fn places(deed: Deed, object: &Object, last: &Phrase, tail: &[Phrase]) -> Vec<Name> {
+fn places(report: &Report, object: &Object, last: &Phrase, tail: &[Phrase]) -> Vec<Name> {
+    let deed = report.deed;
     let is_tests = matches!(object, Object::Tests { .. });
     let is_described = matches!(object, Object::Described(_));
     let holds = |joint: &str| match (deed, joint) {
-        (Deed::Commit, _) => false,
+        (Deed::Commit | Deed::Finish, _) => false,
+        (Deed::Change, "to") => words::is_form_of("make apply", report.verb),
         (Deed::Fix, "in") => !words::is_form_of(SYMPTOMS, last.head()) && !last.has("failing broken flaky"),
         (_, "in" | "inside" | "within") => true,
         (Deed::Add | Deed::Move, "to" | "into") | (Deed::Remove, "from") => !(is_described && last.has(POINTERS)),
         _ => false,
     };
     // Past "for", a place belongs to what is tested, unless it is a file of tests.
-    let passed = |phrase: &&Phrase| is_tests && (phrase.joint == "for" || phrase.is_conjunct());
+    let is_code =
+        deed == Deed::Add && words::is_form_of("validation check guard handling handler logging", last.head());
+    let passed = |phrase: &&Phrase| {
+        (is_tests || (is_code && !phrase.has_determiner())) && (phrase.joint == "for" || phrase.is_conjunct())
+    };
     let skipped = match object {
         Object::Renamed { .. } => 1,
         _ if deed == Deed::Move => usize::from(tail.first().is_some_and(|it| it.joint == "from")),
+        _ if deed == Deed::Change => tail.iter().take_while(|it| is_value(it, report.verb)).count(),
         _ => tail.iter().take_while(passed).count(),
     };
     let Some((first, more)) = tail.get(skipped..).and_then(<[_]>::split_first).filter(|(first, _)| holds(first.joint))
@@ -140,12 +162,27 @@ fn places(deed: Deed, object: &Object, last: &Phrase, tail: &[Phrase]) -> Vec<Na
         return Vec::new();
     };
     let list = std::iter::once(first).chain(more.iter().take_while(|phrase| phrase.is_conjunct()));
-    let is_place = |name: &Name| !is_tests || skipped == 0 || paths::is_test(&name.path);
+    // What is implemented in a document is what the document asks for.
+    let is_place = |name: &Name| {
+        let is_data =
+            is_code && skipped > 0 && words::is_in("json yml yaml toml csv xml txt md", paths::extension(&name.path));
+        !is_data
+            && (!is_tests || skipped == 0 || paths::is_test(&name.path))
+            && !(deed == Deed::Implement && paths::is_docs(&name.path))
+    };
     list.map_while(|phrase| {
         phrase.name().filter(|_| first.joint != "to" || !is_purpose(phrase) && !opens_with_verb(phrase))
     })
     .filter(is_place)
     .collect()
+}
+
+/// The old or the new value, which may stand before the place: "from 3 to 10 in `a.py`".
+fn is_value(phrase: &Phrase, verb: &str) -> bool {
+    let is_figure = phrase.tokens.len() < 3
+        && phrase.tokens.first().is_some_and(|it| it.text.starts_with(|c: char| c.is_ascii_digit()));
+    let is_substitute = phrase.joint == "with" && words::is_form_of("replace", verb) && phrase.tokens.len() == 1;
+    is_substitute || (is_figure && matches!(phrase.joint, "from" | "to" | "→"))
 }
 
 /// "To match `a.py`" gives a purpose, and "to the new `a.py`" a place.

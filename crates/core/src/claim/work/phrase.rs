@@ -19,7 +19,7 @@ const NOUNS: &[(Noun, &str)] = &[
 ];
 
 /// May follow a name without making it the mere attribute of something else.
-const AFTERTHOUGHTS: &str = "too well accordingly altogether instead itself here again back";
+const AFTERTHOUGHTS: &str = "too well accordingly altogether instead itself here again back everywhere out";
 
 /// A noun phrase, and the word that leads into it.
 pub(super) struct Phrase<'a> {
@@ -41,7 +41,26 @@ pub(super) fn split<'a>(tokens: &'a [&'a Token]) -> Vec<Phrase<'a>> {
             && tokens
                 .get(at + 1)
                 .is_some_and(|next| !words::is_preposition(next.word()) && next.kind != TokenKind::Punctuation);
-        let ends = words::is_in(". : — ; ! ? that | =", word) || words::is_subordinator(word) || is_participle;
+        // "The bug reported in `a.md`" goes on about the bug.
+        let is_relative = at > start
+            && words::is_in(
+                "reported described defined shown used found listed mentioned specified documented noted seen raised requested outlined given returned thrown",
+                word,
+            )
+            && tokens.get(at + 1).is_some_and(|next| words::is_preposition(next.word()));
+        // "Two helpers: `a` and `b`" goes on with the same list.
+        let is_apposition = word == ":"
+            && follows_noun
+            && phrases.is_empty()
+            && !tokens[at - 1].is_name()
+            && tokens.get(at + 1).is_some_and(|next| next.is_name());
+        let word = match word {
+            ":" if is_apposition => ",",
+            "called" | "named" if start == 0 && at > 0 && tokens[at - 1].is_name() => "to",
+            _ => word,
+        };
+        let ends =
+            is_relative || words::is_in(". : — ; ! ? that | =", word) || words::is_subordinator(word) || is_participle;
         if ends || words::is_preposition(word) || matches!(word, "," | "and" | "&" | "+" | "→" | "plus") {
             if at > start || phrases.is_empty() {
                 phrases.push(Phrase { joint, tokens: &tokens[start..at] });
@@ -62,7 +81,9 @@ fn head_noun(word: &str) -> Option<Noun> {
 
 impl Name {
     pub(super) fn of(token: &Token, noun: Noun) -> Self {
-        let path = token.path().unwrap_or_else(|| token.text.clone());
+        let path = token.path().unwrap_or_else(|| {
+            if token.is_any(&["readme", "changelog"]) { token.text.to_uppercase() } else { token.text.clone() }
+        });
         let noun = if token.text.starts_with("--") { Noun::Flag } else { noun };
         Self {
             text: token.text.clone(),
@@ -75,7 +96,11 @@ impl Name {
 
 /// A name, or one of the files that are known by a plain word.
 pub(super) fn is_name(token: &Token) -> bool {
-    token.is_name() || words::is_in("README CHANGELOG Makefile Dockerfile Gemfile CONTRIBUTING justfile", &token.text)
+    let is_quoted_file =
+        token.kind == TokenKind::Quoted && !token.text.contains(' ') && crate::paths::looks_like_file(&token.text);
+    token.is_name()
+        || is_quoted_file
+        || words::is_in("readme changelog makefile dockerfile gemfile justfile", token.word())
 }
 
 impl<'a> Phrase<'a> {
@@ -130,7 +155,7 @@ impl<'a> Phrase<'a> {
             [_] | [_, _] => self.noun()?,
             _ => return None,
         };
-        let is_dead = noun == Noun::Unsaid && self.has("deprecated dead obsolete legacy");
+        let is_dead = noun == Noun::Unsaid && self.has("deprecated dead obsolete legacy unused now-unused");
         (is_one && is_phrase).then(|| Name::of(core[at], if is_dead { Noun::Definition } else { noun }))
     }
 

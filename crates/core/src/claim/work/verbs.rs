@@ -4,18 +4,20 @@ use super::Deed;
 use crate::claim::{Token, words};
 
 const VERBS: &[(Deed, &str)] = &[
-    (Deed::Add, "add create introduce write define include append insert scaffold expose declare"),
+    (Deed::Add, "add create introduce write define include append insert scaffold expose declare generate install"),
     (Deed::Remove, "remove delete drop eliminate uninstall"),
     (Deed::Fix, "fix correct repair resolve address"),
     (Deed::Rename, "rename"),
-    (Deed::Move, "move extract relocate"),
-    (Deed::Implement, "implement finish complete build"),
+    (Deed::Move, "move extract relocate split put"),
+    (Deed::Implement, "implement"),
+    (Deed::Finish, "finish complete build"),
     (Deed::Commit, "commit"),
     (
         Deed::Change,
         "update change modify edit refactor rewrite rework adjust tweak revise patch simplify tidy extend bump raise \
          lower increase decrease reduce replace convert migrate port switch improve optimize optimise harden tighten \
-         document reformat reorganize reorganise restructure expand amend streamline swap reword regenerate",
+         document reformat reorganize reorganise restructure expand amend streamline swap reword regenerate touch \
+         make apply enable disable set wrap pin upgrade downgrade",
     ),
 ];
 
@@ -25,6 +27,7 @@ const PHRASAL: &[(Deed, &str, &str)] = &[
     (Deed::Implement, "fill", "in"),
     (Deed::Implement, "flesh fill", "out"),
     (Deed::Add, "pull bring", "in"),
+    (Deed::Add, "set", "up"),
 ];
 
 /// The deed that these tokens open with, and how many of them say it.
