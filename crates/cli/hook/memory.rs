@@ -55,8 +55,10 @@ pub(super) struct Session {
     pub(super) owed: BTreeSet<String>,
     /// Messages that ended in a stop which was not judged.
     pub(super) messages: Vec<String>,
-    /// Digests of findings that the next stop would otherwise repeat.
-    pub(super) shown: BTreeSet<u64>,
+    /// Digests of the cuts and mutes that it was told of since its last judged stop.
+    pub(super) shown_after_block: BTreeSet<u64>,
+    /// Digests of the findings about its summaries since it last changed anything.
+    pub(super) shown_claims: BTreeSet<u64>,
     /// Digests of the causes for which it has been told that something could not be checked.
     pub(super) told: BTreeSet<u64>,
     /// Files that its earlier turns answered for.

@@ -4,6 +4,7 @@ mod memory;
 mod mode;
 mod neighbours;
 mod once;
+mod repetition;
 mod scope;
 mod stop;
 

@@ -13,7 +13,6 @@ use trust_issues_core::turn::Turn;
 
 use super::memory::{Memory, digest, is_recent};
 
-const MOST_NEIGHBOURS: usize = 8;
 /// Of the time that is left, their transcripts may take this much.
 const READING_SHARE: f32 = 0.2;
 
@@ -44,6 +43,15 @@ pub(super) fn mark<'a>(
     let mut span = Span::default();
     (span.root, span.deadline) = (root.to_owned(), deadline.share(READING_SHARE));
     for path in live_transcripts(known, payload.transcript.as_deref()) {
+        if span.deadline.has_passed() {
+            // Whose the rest are is unknown, so what this turn cannot have changed waits for a later stop.
+            let is_ours = |path: &str| own_runs.as_ref().is_none_or(|own| own.may_have_changed(path));
+            unclaimed
+                .iter_mut()
+                .filter(|file| !is_ours(&file.path))
+                .for_each(|file| file.origin = Origin::OtherSession);
+            return;
+        }
         let session = others().find(|session| session.transcript.as_ref() == Some(&path));
         span.since = session.and_then(|session| session.since);
         let Ok(transcript) = Transcript::open(&path, &span) else { continue };
@@ -88,5 +96,5 @@ fn live_transcripts(known: impl Iterator<Item = PathBuf>, own: Option<&Path>) ->
         .collect();
     live.sort_by(|a, b| b.cmp(a));
     live.dedup();
-    live.into_iter().take(MOST_NEIGHBOURS).map(|(_, path)| path).collect()
+    live.into_iter().map(|(_, path)| path).collect()
 }

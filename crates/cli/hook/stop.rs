@@ -1,11 +1,10 @@
 //! The answer to a stop: judge the turn, wait for a subagent, repeat a verdict, or look at the answer to a block.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime};
 
 use trust_issues_checks::Settings;
-use trust_issues_core::change::{Origin, Side, Skipped};
-use trust_issues_core::finding::{Check, Evidence, Finding, Report};
+use trust_issues_core::change::{FileChange, Origin, Side, Skipped};
+use trust_issues_core::finding::Report;
 use trust_issues_core::hosts::{Payload, Span, Transcript};
 use trust_issues_core::limits::Deadline;
 use trust_issues_core::turn::Turn;
@@ -15,7 +14,7 @@ use trust_issues_render as render;
 use super::memory::{Memory, Moment, Session, Verdict, digest};
 use super::mode::Chosen;
 use super::scope::{self, Scope};
-use super::{Reply, neighbours};
+use super::{Reply, neighbours, repetition};
 use crate::config::{Config, Mode};
 use crate::engine::Work;
 
@@ -114,26 +113,19 @@ impl Stop<'_> {
         settled.extend(session.settled.iter().cloned());
         let work = Work { settled: &settled, ..self.work(&now, &changes, &session.messages) };
         let mut report = work.judge();
-        let keys = report.findings.iter().map(key).collect::<BTreeSet<_>>();
-        let changed_again =
-            changes.files.iter().any(|file| file.origin == Origin::Turn && !session.owed.contains(&file.path));
-        report.findings.retain(|finding| {
-            let was_shown = session.shown.contains(&key(finding)) && (finding.incident.is_some() || !changed_again);
-            !was_shown && !answers_the_block(finding, session)
-        });
+        let is_new_work = |file: &FileChange| file.origin == Origin::Turn && !session.owed.contains(&file.path);
+        let has_changed =
+            changes.files.iter().any(is_new_work) || self.turn().is_some_and(|turn| turn.edits().count() > 0);
+        repetition::filter_at_stop(&mut report.findings, session, has_changed);
 
         let snapshot = self.settle(memory, session, &now, &changes, &report);
         memory.judged = Some(Moment { at, snapshot });
-        let mut shown = if changed_again { BTreeSet::new() } else { std::mem::take(&mut session.shown) };
-        shown.extend(keys.difference(&report.findings.iter().filter(|f| f.incident.is_some()).map(key).collect()));
-        session.shown = shown;
         (session.since, session.start, session.waiting) = (Some(at), None, false);
         session.owed.clear();
         session.messages.clear();
 
         report.skipped.splice(0..0, self.problems.iter().cloned());
-        let untold = report.skipped.iter().filter(|skipped| session.told.insert(cause(skipped))).count();
-        let could_not_check = (untold > 0).then(|| render::could_not_check(&report));
+        let could_not_check = repetition::has_news(&report.skipped, session).then(|| render::could_not_check(&report));
         report.skipped.extend(self.transcript_problem.iter().map(Skipped::part));
         let verdict = session.last_stop.insert(self.verdict(&report));
         Ok(match could_not_check {
@@ -159,10 +151,7 @@ impl Stop<'_> {
         session.owed.extend(own.map(|file| file.path.clone()));
 
         let mut report = self.work(&now, &changes, &session.messages).judge();
-        report.findings.retain(|finding| {
-            finding.incident.is_some() && !answers_the_block(finding, session) && !session.shown.contains(&key(finding))
-        });
-        session.shown.extend(report.findings.iter().map(key));
+        repetition::filter_after_block(&mut report.findings, session);
         Ok(if report.findings.is_empty() { Reply::Silence } else { Reply::Notice(render::notice_after_block(&report)) })
     }
 
@@ -226,7 +215,7 @@ impl Stop<'_> {
             claim: digest(self.claim.map(str::trim)),
             said: (!report.findings.is_empty()).then(|| (render::notice(report), render::block_reason(report))),
             paths: report.findings.iter().filter_map(|finding| finding.path.clone()).collect(),
-            lost_lines: report.findings.iter().flat_map(|finding| lines(finding, Side::Before)).collect(),
+            lost_lines: report.findings.iter().flat_map(|finding| repetition::lines(finding, Side::Before)).collect(),
         }
     }
 
@@ -243,38 +232,4 @@ impl Stop<'_> {
 /// Whether the last stop saw this change too, and left it for later.
 fn is_held_back(memory: &Memory, origin: Origin, path: &str) -> bool {
     origin == Origin::OtherSession || (origin == Origin::Leftover && memory.leftovers.contains(path))
-}
-
-/// Whether this only mends what the last stop reported: a lost line put back, or a named file touched in reply.
-fn answers_the_block(finding: &Finding, session: &Session) -> bool {
-    let (Some(last), Some(path)) = (&session.last_stop, &finding.path) else { return false };
-    match finding.rule.check {
-        Check::Unmentioned => last.paths.contains(path) && session.owed.contains(path),
-        _ => lines(finding, Side::After).any(|line| last.lost_lines.contains(&line)),
-    }
-}
-
-fn lines(finding: &Finding, side: Side) -> impl Iterator<Item = u64> {
-    finding.evidence.iter().filter_map(move |evidence| match (evidence, side) {
-        (Evidence::Removed(line), Side::Before) | (Evidence::Added(line), Side::After) => {
-            Some(digest((&finding.path, line.trim())))
-        }
-        _ => None,
-    })
-}
-
-/// The same for one incident at two stops, wherever its line has moved and however it is worded.
-fn key(finding: &Finding) -> u64 {
-    match &finding.incident {
-        Some(incident) => {
-            let lines: Vec<_> = lines(finding, Side::Before).chain(lines(finding, Side::After)).collect();
-            digest((finding.rule.name, &finding.path, &incident.test, &incident.names, lines))
-        }
-        None => digest((finding.rule.name, &finding.path, &finding.message)),
-    }
-}
-
-/// The same for one kind of trouble, whichever file has it and whatever the counts.
-fn cause(skipped: &Skipped) -> u64 {
-    digest(skipped.reason.replace(|character: char| character.is_ascii_digit(), ""))
 }
