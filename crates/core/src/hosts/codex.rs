@@ -183,8 +183,8 @@ fn output(call: &str, text: &str) -> Step {
 fn exit(code: Option<i32>, output: &str) -> Outcome {
     match code {
         Some(124) if output.starts_with("command timed out") => Outcome::TimedOut,
-        // The client ended the process itself.
-        Some(-1) => Outcome::Stopped,
+        // The client ended the process itself, as it does with what is still running when it exits.
+        Some(-1) => Outcome::Unknown,
         code => code.map_or(Outcome::Unknown, Outcome::Exited),
     }
 }

@@ -81,4 +81,6 @@ fn a_scripts_command_is_running_until_its_item_comes() {
     ];
     assert_eq!(events(&Written::new(&lines[..3]).turn()), ["npm test Running"]);
     assert_eq!(events(&Written::new(&lines).turn()), ["npm test Exited(0)"]);
+    let ended_by_the_client = stamped(&lines).replace("\"exit_code\":0", "\"exit_code\":-1");
+    assert_eq!(events(&Written::raw(ended_by_the_client).turn()), ["npm test Running"]);
 }
