@@ -1,54 +1,99 @@
 //! Neutral facts about code and about gates, paired across a whole change.
 //!
-//! This crate knows nothing of git, claims or findings.
+//! This crate knows nothing of git, claims or findings. Each side of a file becomes a `tree`, from which its language's
+//! `profile` and the shared vocabulary give `facts`; `pairing` then holds the two sides of the change against each other.
 
+mod facts;
 pub mod gates;
-
-use std::ops::RangeInclusive;
+mod languages;
+mod name;
+mod outline;
+mod parallel;
+mod profile;
+mod tree;
 
 use trust_issues_core::change::{FileChange, Side, Skipped};
 use trust_issues_core::limits::Deadline;
+use trust_issues_core::paths;
 
-/// A function, method, type, module or top-level constant.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Symbol {
-    pub name: String,
-    /// The class, impl or module around it.
-    pub owner: Option<String>,
-    pub lines: RangeInclusive<u32>,
-    /// Its body only says that it is not written yet.
-    pub is_stub: bool,
-}
+pub use crate::outline::{Outline, Symbol};
+pub use crate::profile::Silence;
 
-/// What one side of a file declares.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Outline {
-    pub symbols: Vec<Symbol>,
-    /// Each test's name or title, and how many cases it runs: its table's rows or its subtests, and at least 1.
-    pub tests: Vec<(String, usize)>,
-    /// Imports, re-exports and module declarations.
-    pub import_lines: Vec<RangeInclusive<u32>>,
-    pub comment_lines: Vec<RangeInclusive<u32>>,
-}
+const INTERNAL_ERROR: &str = "of an internal error";
 
 /// The facts of every changed file. Files are known by their index in the change.
 #[derive(Debug, Default)]
-pub struct Analysis {}
+pub struct Analysis {
+    outlines: Vec<Option<[Outline; 2]>>,
+    skipped: Vec<Skipped>,
+}
 
 impl Analysis {
     /// `assertion_helpers` are a project's own functions that count as assertions.
-    pub fn of(_files: &[FileChange], _assertion_helpers: &[String], _deadline: Deadline) -> Self {
-        Self::default()
+    pub fn of(files: &[FileChange], assertion_helpers: &[String], deadline: Deadline) -> Self {
+        let mut analysis = Self { outlines: vec![None; files.len()], ..Self::default() };
+        let queue = analysis.queue(files);
+        let bytes = queue.iter().map(|&(index, _)| size(&files[index])).sum();
+        let parsing = deadline.share(0.7);
+        let parsed =
+            parallel::map(&queue, bytes, |&(index, profile)| tree::parse_both(&files[index], profile, parsing));
+        let mut sources = Vec::new();
+        for (&(index, _), parsed) in queue.iter().zip(parsed) {
+            match parsed.unwrap_or(Err(INTERNAL_ERROR)) {
+                Ok(sides) => sources.push((index, sides)),
+                Err(reason) => analysis.skip(&files[index], reason),
+            }
+        }
+        let collected = parallel::map(&sources, bytes / 4, |(_, sides)| {
+            let facts = sides.each_ref().map(|source| facts::collect(source, assertion_helpers));
+            (facts.each_ref().map(Outline::of), facts)
+        });
+        for ((index, _), collected) in sources.iter().zip(collected) {
+            match collected {
+                Some((outlines, _facts)) => analysis.outlines[*index] = Some(outlines),
+                None => analysis.skip(&files[*index], INTERNAL_ERROR),
+            }
+        }
+        analysis
+    }
+
+    /// The files to parse. Those likeliest to hold a cut come first, in case the time runs out.
+    fn queue(&mut self, files: &[FileChange]) -> Vec<(usize, &'static profile::Profile)> {
+        let mut queue = Vec::new();
+        for (index, file) in files.iter().enumerate() {
+            let is_text = file.text(Side::Before).is_some() && file.text(Side::After).is_some();
+            let profile =
+                languages::profile_for(&file.path).or_else(|| languages::profile_for(file.path_on(Side::Before)));
+            match profile.filter(|_| is_text) {
+                Some(profile) => queue.push((index, profile)),
+                None if paths::is_test(&file.path) && languages::is_unprofiled_code(&file.path) => {
+                    self.skip(file, "its language is not supported");
+                }
+                None => {}
+            }
+        }
+        queue.sort_by_cached_key(|&(index, _)| {
+            let file = &files[index];
+            let is_new = file.text(Side::Before) == Some("");
+            (paths::is_generated(&file.path), !paths::is_test(file.path_on(Side::Before)), is_new, size(file) >> 16)
+        });
+        queue
+    }
+
+    fn skip(&mut self, file: &FileChange, reason: &str) {
+        self.skipped.push(Skipped::file(&file.path, format!("not examined for cuts and mutes, because {reason}")));
     }
 
     /// `None` where the file has no profile or was skipped; empty where that side is missing.
-    pub fn outline(&self, _file: usize, _side: Side) -> Option<&Outline> {
-        None
+    pub fn outline(&self, file: usize, side: Side) -> Option<&Outline> {
+        self.outlines.get(file)?.as_ref().map(|sides| &sides[usize::from(side == Side::After)])
     }
 
     pub fn skipped(&self) -> Vec<Skipped> {
-        Vec::new()
+        self.skipped.clone()
     }
+}
+
+fn size(file: &FileChange) -> usize {
+    [Side::Before, Side::After].into_iter().filter_map(|side| file.text(side)).map(str::len).max().unwrap_or(0)
 }

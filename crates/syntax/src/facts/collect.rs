@@ -1,0 +1,482 @@
+//! The one pass over a file's nodes, in which the profile is asked and its answers are filed under units.
+
+use std::collections::HashMap;
+
+use trust_issues_core::paths;
+
+use super::flow::{self, Flow};
+use super::table::{self, List};
+use super::{
+    Assertion, Binding, Call, Facet, Facts, Guard, GuardKind, Handler, Mute, Reach, Strength, Suppression, Table, Unit,
+    UnitKind, assertion, condition, guard, suppression,
+};
+use crate::name;
+use crate::profile::{Definition, Mark, Marks, Place, Role, Silence};
+use crate::tree::{Chain, Expr, Node, Source};
+
+/// `helpers` are a project's own functions that count as assertions.
+pub(crate) fn collect<'s>(source: &'s Source<'s>, helpers: &[String]) -> Facts<'s> {
+    let root = source.root();
+    let facts =
+        Facts { source, units: Vec::new(), imports: Vec::new(), suppressions: suppression::in_comments(source) };
+    let mut collector = Collector {
+        facts,
+        helpers,
+        current: 0,
+        flow: Flow::default(),
+        lists: Vec::new(),
+        returns: Vec::new(),
+        read_from: None,
+    };
+    collector.open(UnitKind::File, String::new(), root, root);
+    collector.unit().is_test_code = paths::is_test(source.path);
+    collector.apply((source.profile.file)(root), root);
+    let mut passed_over: Option<Node> = None;
+    for node in root.descendants().filter(|node| node.role() != Role::Other) {
+        if passed_over.is_some_and(|outer| outer.contains(node)) {
+            continue;
+        }
+        while !collector.unit().node.contains(node) {
+            collector.current = collector.unit().parent.unwrap_or(0);
+        }
+        collector.visit(node);
+        if node.role() == Role::Attribute {
+            passed_over = Some(node);
+        }
+    }
+    collector.finish()
+}
+
+struct Collector<'s, 'h> {
+    facts: Facts<'s>,
+    helpers: &'h [String],
+    current: usize,
+    flow: Flow,
+    /// Lists that may be tables, each with its unit and the code that runs for its rows.
+    lists: Vec<(usize, Expr<'s>, Expr<'s>)>,
+    /// Returns in tests, which are early if an assertion follows.
+    returns: Vec<(usize, Node<'s>)>,
+    /// The first token of the last chain that was read. Its inner calls start there too.
+    read_from: Option<usize>,
+}
+
+impl<'s> Collector<'s, '_> {
+    fn unit(&mut self) -> &mut Unit<'s> {
+        &mut self.facts.units[self.current]
+    }
+
+    fn place(&self) -> Place {
+        let unit = &self.facts.units[self.current];
+        Place {
+            in_test_code: unit.is_test_code,
+            in_test: unit.kind == UnitKind::Test,
+            in_suite: unit.kind == UnitKind::Suite,
+            in_type: unit.kind == UnitKind::Type,
+        }
+    }
+
+    fn visit(&mut self, node: Node<'s>) {
+        let (profile, place, expr) = (node.source.profile, self.place(), node.expr());
+        match node.role() {
+            Role::Import => self.facts.imports.push(expr),
+            Role::Function | Role::Type => self.define(node, node.name().unwrap_or_default(), node),
+            Role::Attribute => self.suppress_by(node),
+            Role::Binding => self.bind(node),
+            Role::Call if self.read_from.replace(expr.range().start) != Some(expr.range().start) => {
+                self.call(node, &expr.chain())
+            }
+            Role::Special => self.apply((profile.special)(node, place), node),
+            Role::Assert if place.in_test_code => self.assert(assertion::of_statement(expr), node),
+            Role::Assert => self.guard(Guard::validation("assert", expr, expr.from(1)), node),
+            Role::Throw => self.fail(node),
+            Role::Return if place.in_test_code => self.returns.push((self.current, node)),
+            Role::Return => self.leave(node),
+            Role::Propagate if !place.in_test_code => {
+                self.guard(Guard::new(GuardKind::Propagation, expr, expr.to(expr.len().saturating_sub(1))), node)
+            }
+            Role::Catch => self.unit().handlers.push(Handler::of_catch(node)),
+            Role::Loop if place.in_test_code => {
+                self.lists.extend(table::iterated(node).map(|list| (self.current, list, expr)))
+            }
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, kind: UnitKind, name: String, node: Node<'s>, code: Node<'s>) {
+        let outer = self.facts.units.get(self.current);
+        let owner = outer.filter(|outer| outer.node.role() == Role::Type).and_then(|outer| outer.node.name());
+        let is_test_code =
+            matches!(kind, UnitKind::Test | UnitKind::Suite) || outer.is_some_and(|outer| outer.is_test_code);
+        let unit = Unit {
+            kind,
+            name,
+            owner,
+            parent: outer.map(|_| self.current),
+            node,
+            whole: node.expr(),
+            code,
+            is_test_code,
+            assertions: Vec::new(),
+            tables: Vec::new(),
+            mutes: Vec::new(),
+            guards: Vec::new(),
+            handlers: Vec::new(),
+            bindings: Vec::new(),
+            calls: Vec::new(),
+        };
+        self.current = self.facts.units.len();
+        self.facts.units.push(unit);
+    }
+
+    fn define(&mut self, node: Node<'s>, name: &'s str, code: Node<'s>) {
+        let (profile, place) = (node.source.profile, self.place());
+        // What a test defines for itself is part of that test.
+        if place.in_test || name.is_empty() {
+            return;
+        }
+        let nodes = node.attributes();
+        let attributes: Vec<_> = nodes.iter().map(|attribute| attribute.expr().chain()).collect();
+        let own = (profile.definition)(&Definition { node, name, attributes: &attributes, place });
+        let mut marked = vec![(node, own)];
+        marked.extend(nodes.iter().zip(&attributes).map(|(&node, chain)| (node, (profile.attribute)(chain))));
+        let plain = if node.role() == Role::Type { UnitKind::Type } else { UnitKind::Function };
+        let kind = match marked.iter().find_map(|(_, marks)| opened_by(marks)) {
+            Some(_) if plain == UnitKind::Type => UnitKind::Suite,
+            kind => kind.unwrap_or(plain),
+        };
+        self.open(kind, name.to_owned(), node, code);
+        if let Some(first) = nodes.first().filter(|first| first.id() < node.id()) {
+            self.unit().whole = first.expr().through(node.expr());
+        }
+        for (node, mut marks) in marked {
+            marks.retain(|mark| !matches!(mark, Mark::Suppression(_)));
+            self.apply(marks, node);
+        }
+        for attribute in
+            attributes.iter().filter(|attribute| !place.in_test_code && guard::is_authorisation(attribute.name()))
+        {
+            self.unit().guards.push(Guard::validation(attribute.name(), attribute.expr, attribute.expr.to(0)));
+        }
+    }
+
+    fn suppress_by(&mut self, attribute: Node<'s>) {
+        let mut marks = (attribute.source.profile.attribute)(&attribute.expr().chain());
+        marks.retain(|mark| matches!(mark, Mark::Suppression(_)));
+        self.apply(marks, attribute);
+    }
+
+    fn bind(&mut self, node: Node<'s>) {
+        self.apply((node.source.profile.special)(node, self.place()), node);
+        let Some((left, value)) = node.expr().split_once(&["=", ":="]) else { return };
+        let pattern =
+            ["name", "left", "pattern"].into_iter().find_map(|field| node.field(field)).map_or(left, Node::expr);
+        let value = value.split_once(&["else"]).filter(|_| !value.has("if")).map_or(value, |(value, _)| value).bare();
+        let is_member = pattern.find(&[".", "->"]).is_some() || pattern.find(&["["]).is_some_and(|at| at > 0);
+        if let Some(closure) = value.closure().filter(|closure| closure.role() == Role::Closure) {
+            return self.define(node, pattern.words().next_back().unwrap_or_default(), closure);
+        }
+        let names = pattern.words().filter(|word| !matches!(*word, "mut" | "let" | "var" | "val" | "const" | "ref"));
+        for (position, name) in names.enumerate().filter(|_| !is_member) {
+            self.unit().bindings.push(Binding { name, position, value, node });
+        }
+    }
+
+    fn call(&mut self, node: Node<'s>, chain: &Chain<'s>) {
+        let place = self.place();
+        let marks = (node.source.profile.call)(chain, place);
+        let callback = || {
+            let arguments = chain.arguments();
+            let inline = arguments.iter().rev().find_map(|argument| argument.closure());
+            inline.or_else(|| node.children().last().filter(|last| matches!(last.role(), Role::Closure | Role::Block)))
+        };
+        if let Some(kind) = opened_by(&marks) {
+            self.open(kind, String::new(), node, callback().unwrap_or(node));
+        }
+        if !marks.is_empty() {
+            return self.apply(marks, node);
+        }
+        if !chain.ends_in_call() && !(place.in_test_code && chain.links.len() > 2) {
+            return;
+        }
+        for link in &chain.links {
+            let Some(inside) = link.inside.or(link.block) else { continue };
+            self.unit().calls.push(Call { name: link.name, arguments: inside, node });
+            if link.name == "catch" && !link.receiver.is_empty() {
+                self.unit().handlers.push(Handler::of_callback(link.receiver.through(inside), link.receiver, inside));
+            } else if place.in_test_code && name::is_any(link.name, &["forEach", "each"]) {
+                self.lists.push((self.current, link.receiver, chain.expr));
+            }
+        }
+        if place.in_test_code {
+            return self.call_in_test_code(node, chain);
+        }
+        if guard::is_failure(chain) {
+            return self.fail(node);
+        }
+        let is_outermost = matches!(self.unit().kind, UnitKind::File);
+        if is_outermost
+            && let Some(title) = chain.arguments().first().and_then(|first| first.string())
+            && let Some(code) = callback()
+        {
+            self.open(UnitKind::Callback, format!("{} {title}", chain.name()), node, code);
+        }
+        guard::of_call(chain).into_iter().for_each(|guard| self.guard(guard, node));
+    }
+
+    fn call_in_test_code(&mut self, node: Node<'s>, chain: &Chain<'s>) {
+        let is_own = |link: &&crate::tree::Link| {
+            self.helpers.iter().any(|helper| {
+                helper.rsplit(['.', ':']).next().map(|name| name.trim_end_matches('!')) == Some(link.name)
+            })
+        };
+        let is_framework = chain.links.len() == 1
+            || name::is_any(
+                chain.head(),
+                &["self", "this", "pytest", "assert", "Assertions", "expect", "require", "t", "done"],
+            );
+        if let Some(inside) = chain.links.iter().find(is_own).and_then(|link| link.inside) {
+            self.assert(vec![Assertion::new(chain.expr, inside, Strength::Unknown)], node);
+        } else if is_framework
+            && name::is_any(
+                chain.name(),
+                &["fail", "XCTFail", "flunk", "unreachable", "ADD_FAILURE", "panic", "FailNow", "Failf"],
+            )
+        {
+            self.fail(node);
+        } else {
+            self.assert(Assertion::read(chain), node);
+        }
+    }
+
+    /// Files what a hook said about `node`.
+    fn apply(&mut self, marks: Marks<'s>, node: Node<'s>) {
+        let expr = node.expr();
+        for mark in marks {
+            match mark {
+                Mark::Test | Mark::Suite | Mark::Nothing => {}
+                Mark::Support => self.unit().is_test_code = true,
+                Mark::Name(name) => self.unit().name = name,
+                Mark::Owner(owner) => self.unit().owner = Some(owner),
+                Mark::Mute(silence) => self.mute(silence, false, node),
+                Mark::MuteIf(silence) => self.mute(silence, true, node),
+                Mark::Table(list) => self.lists.push((self.current, list, self.facts.units[self.current].whole)),
+                Mark::Row(row) => match self.unit() {
+                    Unit { tables, whole, .. } if tables.is_empty() => {
+                        tables.push(Table { scope: *whole, rows: vec![row] })
+                    }
+                    unit => unit.tables[0].rows.push(row),
+                },
+                Mark::Assertion(assertion) => self.assert(vec![assertion], node),
+                Mark::Failure => self.fail(node),
+                Mark::Guard(name) => self.guard(Guard::validation(name, expr, expr), node),
+                Mark::Swallow(protected) => self.unit().handlers.push(Handler::silent(expr, protected)),
+                Mark::Suppression(rules) => {
+                    let following = std::iter::successors(node.next(), |next| next.next())
+                        .find(|next| next.role() != Role::Attribute);
+                    let target = following
+                        .filter(|_| node.role() == Role::Attribute)
+                        .map(|next| node.source.line_code(next.expr().line()));
+                    let marker = expr.words().next().unwrap_or_default();
+                    self.facts.suppressions.push(Suppression { marker, rules, line: expr.line(), target });
+                }
+            }
+        }
+    }
+
+    fn mute(&mut self, silence: Silence, is_conditional: bool, node: Node<'s>) {
+        let outer = self.unit().node;
+        let mut around = node.ancestors().take_while(|&parent| parent != outer && outer.contains(parent));
+        let is_branch = |parent: &Node| match parent.role() {
+            Role::If | Role::Unless => {
+                parent.condition().is_none_or(|condition| condition::constant(condition.expr()).is_none())
+            }
+            role => matches!(role, Role::Arm | Role::Catch),
+        };
+        let branch = around.find(is_branch);
+        let own = if node == outer { node.source.line_code(self.unit().line()) } else { node.expr() };
+        let expr = branch.map_or(own, |branch| branch.expr().through(own));
+        let is_conditional = is_conditional || branch.is_some();
+        let line = if node.parent().is_none() { 1 } else { own.line() };
+        self.unit().mutes.push(Mute { silence, is_conditional, line, expr });
+    }
+
+    fn assert(&mut self, assertions: Vec<Assertion<'s>>, node: Node<'s>) {
+        if !assertions.is_empty() {
+            let reach = self.flow.reach(node, self.facts.units[self.current].node);
+            self.unit().assertions.extend(assertions.into_iter().map(|assertion| Assertion { reach, ..assertion }));
+        }
+    }
+
+    fn guard(&mut self, guard: Guard<'s>, node: Node<'s>) {
+        let reach = self.flow.reach(node, self.facts.units[self.current].node).max(guard.reach);
+        let is_known = self
+            .unit()
+            .guards
+            .last()
+            .is_some_and(|last| last.expr.range() == guard.expr.range() && last.name == guard.name);
+        if !is_known {
+            self.unit().guards.push(Guard { reach, ..guard });
+        }
+    }
+
+    /// A throw or a failing call: the branch that leads to it is an assertion in a test, and a guard elsewhere.
+    fn fail(&mut self, node: Node<'s>) {
+        let branch = flow::branch_of(node);
+        if !self.unit().is_test_code {
+            return branch.into_iter().for_each(|branch| self.guard_by(GuardKind::Refusal, branch, node));
+        }
+        let code = self.unit().code;
+        // A stub that throws is part of a test's input.
+        if node.role() == Role::Throw
+            && (node.is_deferred_in(code) || branch.is_none() || self.unit().kind != UnitKind::Test)
+        {
+            return;
+        }
+        let Some(branch) = branch else {
+            let subject = node.previous().unwrap_or(node).expr();
+            return self.assert(
+                vec![Assertion { facet: Facet::Error, ..Assertion::new(node.expr(), subject, Strength::Presence) }],
+                node,
+            );
+        };
+        let whole = branch.expr();
+        let assertions = match flow::entry(branch, node).filter(|_| matches!(branch.role(), Role::If | Role::Unless)) {
+            Some((condition, _)) if whole.has_at(0, "let") || condition.has_at(0, "let") => {
+                let (pattern, value) = whole.through(condition).split_once(&["="]).unwrap_or((condition, condition));
+                vec![Assertion { expected: Some(pattern.from(1)), ..Assertion::new(whole, value, Strength::Partial) }]
+            }
+            Some((condition, when_false)) => condition::read(whole, condition, !when_false),
+            None if branch.role() == Role::Catch => return,
+            None => {
+                let subject = branch.ancestors().find(|node| node.role() == Role::Switch).and_then(Node::condition);
+                vec![Assertion::new(whole, subject.unwrap_or(branch).expr(), Strength::Partial)]
+            }
+        };
+        if self.unit().assertions.last().is_none_or(|last| last.expr.range() != whole.range()) {
+            self.assert(assertions, branch);
+        }
+    }
+
+    fn leave(&mut self, statement: Node<'s>) {
+        if let Some(branch) = flow::branch_of(statement)
+            && let Some(kind) = guard::of_return(statement, branch)
+        {
+            self.guard_by(kind, branch, statement);
+        }
+    }
+
+    fn guard_by(&mut self, kind: GuardKind, branch: Node<'s>, exit: Node<'s>) {
+        let (condition, when_false) = match branch.role() {
+            Role::Catch => return,
+            Role::Arm => (branch.children().next().unwrap_or(branch).expr(), false),
+            _ => flow::entry(branch, exit).unwrap_or((branch.expr(), false)),
+        };
+        let is_off = branch.role() != Role::Arm && condition::constant(condition) == Some(when_false);
+        let expr = branch.expr().through(exit.expr());
+        let guard =
+            Guard { reach: if is_off { Reach::Never } else { Reach::Always }, ..Guard::new(kind, expr, condition) };
+        self.guard(guard, branch);
+    }
+
+    fn finish(mut self) -> Facts<'s> {
+        self.mark_early_returns();
+        self.resolve_tables();
+        self.facts.units.iter_mut().for_each(mark_swallowed);
+        self.facts
+    }
+
+    fn mark_early_returns(&mut self) {
+        for (index, statement) in std::mem::take(&mut self.returns) {
+            self.current = index;
+            let family = self.facts.family(index);
+            let unit = &self.facts.units[index];
+            let at = statement.expr().range().start;
+            let later = unit.assertions.partition_point(|assertion| assertion.expr.range().start < at);
+            let is_early = later < unit.assertions.len() || self.facts.units[family.end - 1].whole.range().start > at;
+            let is_plain = flow::is_quiet(statement)
+                || matches!(statement.expr().words().next_back(), Some("Ok" | "resolve" | "done"));
+            if unit.kind != UnitKind::Test || !is_early || !is_plain || statement.is_deferred_in(unit.code) {
+                continue;
+            }
+            // A return is innocent after a check in the same branch, and where it only narrows what was just asserted.
+            let follows_check = flow::branch_of(statement).zip(later.checked_sub(1)).is_some_and(|(branch, last)| {
+                let last = &unit.assertions[last];
+                let tested = branch.condition().map_or(branch.expr(), Node::expr);
+                branch.expr().contains(last.expr) || last.subject.words().next().is_some_and(|word| tested.has(word))
+            });
+            if !follows_check {
+                self.mute(Silence::ReturnsEarly, false, statement);
+            }
+        }
+    }
+
+    fn resolve_tables(&mut self) {
+        if self.lists.is_empty() {
+            return;
+        }
+        let units = &self.facts.units;
+        let mut named: HashMap<(usize, &str), Vec<Expr>> = HashMap::new();
+        for (index, unit) in units.iter().enumerate() {
+            unit.bindings
+                .iter()
+                .for_each(|binding| named.entry((index, binding.name)).or_default().push(binding.value));
+            if let Some(parent) = unit.parent.filter(|_| unit.kind == UnitKind::Function) {
+                let given = unit.code.body().and_then(|body| body.statements().pop());
+                let given = given.map(|last| last.expr().from(usize::from(last.role() == Role::Return)));
+                named.entry((parent, &unit.name)).or_default().extend(given);
+            }
+        }
+        let mut tables = Vec::new();
+        for &(index, list, scope) in &self.lists {
+            let list = match table::list(list) {
+                Some(List::Named(name)) => {
+                    self.facts.lineage(index).find_map(|outer| named.get(&(outer, name))).and_then(|values| {
+                        let earlier = values.partition_point(|value| value.range().start < list.range().start);
+                        table::list(*values.get(earlier.saturating_sub(1))?)
+                    })
+                }
+                written => written,
+            };
+            if let Some(List::Rows(rows)) = list.filter(|_| self.checks_in(index, scope)) {
+                tables.push((index, Table { scope, rows }));
+            }
+        }
+        tables.into_iter().for_each(|(index, table)| self.facts.units[index].tables.push(table));
+    }
+
+    /// Whether this part of a unit checks anything. A loop that only sets things up has no table.
+    fn checks_in(&self, index: usize, scope: Expr) -> bool {
+        let unit = &self.facts.units[index];
+        let start = scope.range().start;
+        let later =
+            &unit.assertions[unit.assertions.partition_point(|assertion| assertion.expr.range().start < start)..];
+        let inner = &self.facts.units[index..];
+        let inner = &inner[inner.partition_point(|inner| inner.whole.range().start < start)..];
+        let is_setup = |assertion: &Assertion| {
+            assertion.implied == Some("null")
+                && assertion.expr.words().any(|word| name::has_word(word, &["err", "error"]))
+        };
+        later.iter().take_while(|assertion| scope.contains(assertion.expr)).any(|assertion| !is_setup(assertion))
+            || inner.first().is_some_and(|inner| scope.contains(inner.whole))
+            || scope.words().any(|word| name::starts_with_word(word, &["check", "verify"]) || word == "Run")
+    }
+}
+
+fn opened_by(marks: &Marks) -> Option<UnitKind> {
+    marks.iter().find_map(|mark| match mark {
+        Mark::Test => Some(UnitKind::Test),
+        Mark::Suite => Some(UnitKind::Suite),
+        _ => None,
+    })
+}
+
+fn mark_swallowed(unit: &mut Unit) {
+    for handler in unit.handlers.iter().filter(|handler| handler.catches_all && !handler.passes_on) {
+        let first =
+            unit.assertions.partition_point(|assertion| assertion.expr.range().start < handler.protected.range().start);
+        let inside = unit.assertions[first..]
+            .iter_mut()
+            .take_while(|assertion| assertion.expr.range().start < handler.protected.range().end);
+        inside.for_each(|assertion| assertion.reach = assertion.reach.max(Reach::Swallowed));
+    }
+}

@@ -1,0 +1,52 @@
+//! The rows of table-driven tests.
+
+use crate::name;
+use crate::tree::{Expr, Node, TokenKind};
+
+pub(crate) struct Table<'s> {
+    /// The loop or the test that runs once for each row.
+    pub(crate) scope: Expr<'s>,
+    pub(crate) rows: Vec<Expr<'s>>,
+}
+
+/// What a loop goes over.
+pub(super) fn iterated(repeat: Node) -> Option<Expr> {
+    let head = repeat.expr().until(repeat.body()?.expr()).from(1);
+    let head = if head.has_at(head.len().saturating_sub(1), ":") { head.to(head.len() - 1) } else { head }.bare();
+    let head = head.group(0).filter(|_| head.skip(0) == head.len()).unwrap_or(head);
+    match head.split_once(&["as"]) {
+        Some((list, _)) if repeat.expr().has_at(0, "foreach") => Some(list),
+        _ => head.split_once(&["in", "of", "range", ":"]).map(|(_, list)| list.bare()),
+    }
+}
+
+/// A list as it is written, or the name under which it is.
+pub(super) enum List<'s> {
+    Rows(Vec<Expr<'s>>),
+    Named(&'s str),
+}
+
+pub(super) fn list(expr: Expr) -> Option<List> {
+    const VIEWS: &[&str] = &["iter", "into_iter", "items", "enumerate", "entries", "copied", "cloned", "stream"];
+    const MAKERS: &[&str] = &["of", "asList", "listOf", "arrayOf", "mapOf", "setOf", "array", "vec"];
+    let mut expr = expr.bare();
+    for _ in 0..4 {
+        expr = expr.split_once(&["as", "satisfies"]).map_or(expr, |(list, _)| list).bare();
+        let chain = expr.chain();
+        let Some(view) = chain.links.last().filter(|last| VIEWS.contains(&last.name) && last.is_call()) else { break };
+        expr = view.arguments().first().copied().unwrap_or(view.receiver);
+    }
+    if let Some(name) = expr.word().or_else(|| expr.string().filter(|text| !text.contains('\n'))) {
+        return Some(List::Named(name));
+    }
+    let (at, opening) = expr.top().last()?;
+    let chain = expr.chain();
+    let is_made = name::is_any(chain.name(), MAKERS);
+    let is_list = opening.kind == TokenKind::Mark && (at == 0 || opening.is("{") || is_made);
+    match expr.group(at) {
+        Some(rows) if is_list && rows.find(&["for"]).is_none() => Some(List::Rows(rows.split(&[","]))),
+        Some(arguments) if arguments.is_empty() => Some(List::Named(chain.name())),
+        None if chain.rest.is_empty() => Some(List::Named(chain.name())),
+        _ => None,
+    }
+}

@@ -1,0 +1,125 @@
+//! Go: the testing package with its `if … { t.Errorf(…) }` checks, testify, Ginkgo and Gomega.
+
+use crate::name;
+use crate::profile::{Definition, Mark, Marks, Place, Profile, Role, Silence};
+use crate::tree::{Chain, Node};
+
+pub(super) const PROFILE: Profile = Profile {
+    extensions: &["go"],
+    roles: &[
+        (Role::Transparent, &["expression_statement", "statement_list", "var_declaration", "const_declaration"]),
+        (Role::Comment, &["comment"]),
+        (Role::Text, &["interpreted_string_literal", "raw_string_literal", "rune_literal"]),
+        (Role::Import, &["import_declaration"]),
+        (Role::Type, &["type_spec"]),
+        (Role::Function, &["function_declaration", "method_declaration"]),
+        (Role::Closure, &["func_literal"]),
+        (Role::Parameters, &["parameter_list"]),
+        (Role::Block, &["block"]),
+        (Role::Binding, &["short_var_declaration", "assignment_statement", "var_spec", "const_spec"]),
+        (Role::Call, &["call_expression"]),
+        (Role::If, &["if_statement"]),
+        (Role::Loop, &["for_statement"]),
+        (Role::Switch, &["expression_switch_statement", "type_switch_statement", "select_statement"]),
+        (Role::Arm, &["expression_case", "type_case", "default_case", "communication_case"]),
+        (Role::Return, &["return_statement"]),
+        (Role::Special, &["defer_statement"]),
+    ],
+    expected_comes_first: true,
+    file,
+    definition,
+    call,
+    special,
+    ..Profile::of(|| tree_sitter_go::LANGUAGE.into())
+};
+
+fn file(root: Node) -> Marks {
+    let mut header = root.source.comments_in(0..root.expr().bytes().start).map(|(_, comment)| comment);
+    match header.find_map(|comment| comment.strip_prefix("//go:build ").or_else(|| comment.strip_prefix("// +build ")))
+    {
+        Some(tags) if name::has_word(tags, &["ignore", "never", "disabled", "skip"]) => {
+            vec![Mark::Mute(Silence::CompiledOut)]
+        }
+        Some(_) => vec![Mark::MuteIf(Silence::CompiledOut)],
+        None => Vec::new(),
+    }
+}
+
+fn definition<'s>(definition: &Definition<'s, '_>) -> Marks<'s> {
+    let Definition { node, name, .. } = *definition;
+    let receiver = node.field("receiver").and_then(|receiver| receiver.expr().group(0));
+    let owner = receiver.and_then(|receiver| receiver.top().filter(|(_, token)| token.is_word()).last());
+    let mut marks: Marks = owner.map(|(_, owner)| Mark::Owner(owner.text)).into_iter().collect();
+    let rest = name.strip_prefix("Test").or_else(|| name.strip_prefix("Fuzz"));
+    let is_test = rest.is_some_and(|rest| !rest.starts_with(char::is_lowercase) && rest != "Main");
+    if is_test && node.role() == Role::Function && node.source.path.ends_with("_test.go") {
+        marks.push(Mark::Test);
+    }
+    marks
+}
+
+fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
+    if !place.in_test_code {
+        return Vec::new();
+    }
+    let arguments = chain.arguments();
+    let title = arguments.first().and_then(|first| first.string());
+    let receiver = chain.links.len().checked_sub(2).map_or("", |at| chain.links[at].name);
+    let is_handle = matches!(receiver, "t" | "tb" | "b" | "f" | "T" | "tt" | "st" | "subT");
+    let declared = |kind, title: &str| vec![kind, Mark::Name(title.to_owned())];
+    match (chain.name(), title) {
+        ("Skip" | "Skipf" | "SkipNow", _) if is_handle || receiver.is_empty() => vec![Mark::Mute(Silence::Skipped)],
+        ("Error" | "Errorf" | "Fatal" | "Fatalf" | "Fail" | "FailNow", _) if is_handle => vec![Mark::Failure],
+        ("Run", Some(title)) if arguments.last().is_some_and(|last| last.closure().is_some()) => {
+            declared(Mark::Test, title)
+        }
+        (spec, Some(title)) if receiver.is_empty() => {
+            let (silence, plain) = match spec.split_at_checked(1) {
+                Some(("X" | "P", plain)) => (Some(Silence::Skipped), plain),
+                Some(("F", plain)) => (Some(Silence::Focused), plain),
+                _ => (None, spec),
+            };
+            let kind = match plain {
+                "It" | "Specify" | "Entry" => Mark::Test,
+                "Describe" | "Context" | "When" | "DescribeTable" => Mark::Suite,
+                _ => return Vec::new(),
+            };
+            declared(kind, title).into_iter().chain(silence.map(Mark::Mute)).collect()
+        }
+        // A testify suite asserts through its own methods.
+        (matcher, _) if matches!(receiver, "s" | "suite" | "Require" | "Assert") && is_testify(matcher) => chain
+            .links
+            .last()
+            .into_iter()
+            .flat_map(|last| crate::facts::Assertion::of_call(chain.expr, last))
+            .map(Mark::Assertion)
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn is_testify(matcher: &str) -> bool {
+    const MATCHERS: &[&str] = &[
+        "Equal",
+        "EqualValues",
+        "EqualError",
+        "Nil",
+        "Error",
+        "ErrorIs",
+        "ErrorContains",
+        "True",
+        "False",
+        "Empty",
+        "Contains",
+    ];
+    MATCHERS.contains(&matcher.trim_start_matches("Not").trim_start_matches("No"))
+}
+
+/// `defer func() { recover() }()` swallows the panics of all that follows it.
+fn special(node: Node, _: Place) -> Marks {
+    let expr = node.expr();
+    let only_recovers = expr.has_at(0, "defer")
+        && expr.has("recover")
+        && expr.words().all(|word| matches!(word, "defer" | "func" | "recover" | "_" | "if" | "r"));
+    node.parent().filter(|_| only_recovers).map(|block| Mark::Swallow(block.expr().after(expr))).into_iter().collect()
+}

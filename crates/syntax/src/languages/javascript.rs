@@ -1,0 +1,184 @@
+//! JavaScript and TypeScript: Jest, Vitest, Mocha, Chai, Jasmine, node:test, Bun, Deno, AVA, Playwright and Cypress.
+
+use crate::facts::{Assertion, constant};
+use crate::profile::{Mark, Marks, Place, Profile, Role, Silence};
+use crate::tree::{Chain, Expr};
+
+pub(super) const JAVASCRIPT: Profile =
+    dialect(&["js", "jsx", "mjs", "cjs"], || tree_sitter_javascript::LANGUAGE.into());
+pub(super) const TYPESCRIPT: Profile =
+    dialect(&["ts", "mts", "cts"], || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
+pub(super) const TSX: Profile = dialect(&["tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into());
+
+const fn dialect(extensions: &'static [&'static str], grammar: fn() -> tree_sitter::Language) -> Profile {
+    Profile { extensions, roles: ROLES, call, ..Profile::of(grammar) }
+}
+
+const ROLES: &[(Role, &[&str])] = &[
+    (Role::Transparent, &["expression_statement", "lexical_declaration", "variable_declaration", "await_expression"]),
+    (Role::Comment, &["comment"]),
+    (Role::Text, &["string", "template_string", "regex", "jsx_text"]),
+    (Role::Generics, &["type_arguments", "type_parameters"]),
+    (Role::Import, &["import_statement"]),
+    (Role::Type, &["class_declaration", "abstract_class_declaration", "interface_declaration", "enum_declaration"]),
+    (Role::Type, &["type_alias_declaration", "internal_module"]),
+    (Role::Function, &["function_declaration", "generator_function_declaration", "method_definition"]),
+    (Role::Closure, &["arrow_function", "function_expression", "generator_function"]),
+    (Role::Parameters, &["formal_parameters"]),
+    (Role::Attribute, &["decorator"]),
+    (Role::Block, &["statement_block"]),
+    (Role::Binding, &["variable_declarator", "assignment_expression", "field_definition", "public_field_definition"]),
+    (Role::Call, &["call_expression", "member_expression"]),
+    (Role::If, &["if_statement"]),
+    (Role::Else, &["else_clause"]),
+    (Role::Loop, &["for_statement", "for_in_statement", "while_statement"]),
+    (Role::Switch, &["switch_statement"]),
+    (Role::Arm, &["switch_case", "switch_default"]),
+    (Role::Try, &["try_statement"]),
+    (Role::Catch, &["catch_clause"]),
+    (Role::Return, &["return_statement"]),
+    (Role::Throw, &["throw_statement"]),
+];
+
+const MODIFIERS: &[&str] = &[
+    "",
+    "skip",
+    "only",
+    "todo",
+    "each",
+    "for",
+    "fails",
+    "failing",
+    "fail",
+    "fixme",
+    "ignore",
+    "skipIf",
+    "runIf",
+    "if",
+    "todoIf",
+    "concurrent",
+    "sequential",
+    "serial",
+    "parallel",
+    "shuffle",
+    "describe",
+    "test",
+    "effect",
+];
+
+fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
+    let (is_suite, prefix) = match chain.head() {
+        "it" | "test" | "specify" => (chain.link(&["describe"]).is_some(), None),
+        "describe" | "suite" => (true, None),
+        "context" if place.in_test_code => (true, None),
+        "xit" | "xtest" | "xspecify" => (false, Some(Silence::Skipped)),
+        "xdescribe" | "xcontext" => (true, Some(Silence::Skipped)),
+        "fit" if place.in_test_code => (false, Some(Silence::Focused)),
+        "fdescribe" => (true, Some(Silence::Focused)),
+        "Deno" | "t" if chain.links.get(1).is_some_and(|link| link.name == "test") => (false, None),
+        _ if place.in_test_code => return in_test_code(chain),
+        _ => return Vec::new(),
+    };
+    let arguments = chain.arguments();
+    if !chain.ends_in_call() || !chain.links[1..].iter().all(|link| MODIFIERS.contains(&link.name)) {
+        return Vec::new();
+    }
+    let has_body = arguments.iter().skip(1).any(|argument| argument.closure().is_some());
+    let title = arguments.first().and_then(|first| first.string());
+    let is_annotation =
+        matches!(chain.name(), "skip" | "fixme" | "fail") && !has_body && (title.is_none() || place.in_test);
+    if is_annotation {
+        let silence = if chain.name() == "fail" { Silence::ExpectedToFail } else { Silence::Skipped };
+        return mute_when(silence, arguments.first().copied().filter(|_| title.is_none()), true).into_iter().collect();
+    }
+    let Some(first) = arguments.first().filter(|_| has_body || (title.is_some() && place.in_test_code)) else {
+        return Vec::new();
+    };
+
+    let mut marks =
+        vec![if is_suite { Mark::Suite } else { Mark::Test }, Mark::Name(title.unwrap_or(first.text()).to_owned())];
+    marks.extend(prefix.map(Mark::Mute));
+    marks.extend(
+        chain
+            .links
+            .iter()
+            .filter_map(|link| modifier(link.name, link.inside.filter(|_| link.name.ends_with(['f', 'h', 'r'])))),
+    );
+    let options =
+        arguments.iter().skip(1).filter(|argument| argument.has_at(0, "{")).filter_map(|options| options.group(0));
+    for (key, value) in options.flat_map(|options| options.split(&[","])).filter_map(Expr::labelled) {
+        marks.extend(match key {
+            "skip" | "ignore" | "todo" => {
+                mute_when(Silence::Skipped, Some(value).filter(|value| value.string().is_none()), true)
+            }
+            "only" | "fails" if value.is("true") => modifier(key, None),
+            _ => None,
+        });
+    }
+    if arguments.len() == 1 && !is_suite {
+        marks.retain(|mark| !matches!(mark, Mark::Mute(_)));
+        marks.push(Mark::Mute(Silence::Pending));
+    }
+    marks
+}
+
+fn modifier<'s>(name: &str, argument: Option<Expr<'s>>) -> Option<Mark<'s>> {
+    match name {
+        "skip" | "fixme" | "ignore" | "todo" => Some(Mark::Mute(Silence::Skipped)),
+        "only" => Some(Mark::Mute(Silence::Focused)),
+        "fails" | "failing" | "fail" => Some(Mark::Mute(Silence::ExpectedToFail)),
+        "skipIf" | "todoIf" => mute_when(Silence::Skipped, argument, true),
+        "runIf" | "if" => mute_when(Silence::Skipped, argument, false),
+        "each" | "for" => argument.map(Mark::Table),
+        _ => None,
+    }
+}
+
+/// A mute that holds when `condition` has the value `holds`, or always if there is no condition.
+fn mute_when(silence: Silence, condition: Option<Expr>, holds: bool) -> Option<Mark<'static>> {
+    match condition.map_or(Some(holds), constant) {
+        Some(value) => (value == holds).then_some(Mark::Mute(silence)),
+        None => Some(Mark::MuteIf(silence)),
+    }
+}
+
+fn in_test_code<'s>(chain: &Chain<'s>) -> Marks<'s> {
+    let arguments = chain.arguments();
+    let is_context = chain.links.len() == 2 && matches!(chain.head(), "this" | "t" | "ctx" | "context" | "testInfo");
+    let matching = |subject, matcher, values| {
+        Assertion::matching(chain.expr, subject, matcher, values, false).into_iter().map(Mark::Assertion).collect()
+    };
+    match (chain.name(), arguments.split_first()) {
+        _ if !chain.ends_in_call() => Vec::new(),
+        ("skip" | "todo" | "fixme", _) if is_context => {
+            mute_when(Silence::Skipped, arguments.first().copied().filter(|first| first.string().is_none()), true)
+                .into_iter()
+                .collect()
+        }
+        ("pending", _) if chain.links.len() == 1 => vec![Mark::Mute(Silence::Skipped)],
+        // Cypress: `.should('have.text', 'a')`.
+        ("should" | "and", Some((matcher, values))) => match (matcher.string(), chain.link(&["should"])) {
+            (Some(matcher), Some(should)) => matching(should.receiver, matcher, values),
+            _ => Vec::new(),
+        },
+        // AVA and tape: `t.is(actual, expected)`.
+        (matcher, Some((&subject, values))) if is_context && chain.head() == "t" => match matcher {
+            "is" | "equal" | "equals" | "deepEqual" | "same" | "strictEqual" | "notEqual" | "regex" | "match" => {
+                matching(subject, matcher, &values[..values.len().min(1)])
+            }
+            "true" | "false" | "truthy" | "falsy" | "ok" | "notOk" | "throws" | "throwsAsync" => {
+                matching(subject, matcher, values)
+            }
+            _ => Vec::new(),
+        },
+        // Supertest: `request(app).get('/').expect(200)`.
+        _ => {
+            let expectations =
+                chain.links.iter().skip(1).filter(|link| link.name == "expect" && link.receiver.has("("));
+            let request = chain.link(&["expect"]).map_or(chain.expr, |first| first.receiver);
+            let read = expectations
+                .flat_map(|link| Assertion::matching(chain.expr, request, "equal", &link.arguments(), false));
+            read.map(Mark::Assertion).collect()
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Copies a parser's tree into a [`Source`] in one walk, with a cursor and no recursion.
+
+use tree_sitter::{Tree, TreeCursor};
+
+use super::node::Data;
+use super::{Source, Token};
+use crate::profile::{Profile, Role};
+
+/// Facts are found by walking up from a node, so depth multiplies their cost.
+const DEEPEST: usize = 1_000;
+
+pub(super) fn lower<'t>(
+    tree: &Tree,
+    path: &'t str,
+    text: &'t str,
+    profile: &'static Profile,
+) -> Result<Source<'t>, &'static str> {
+    let newlines = text.match_indices('\n').map(|(at, _)| at + 1);
+    let source = Source {
+        path,
+        text,
+        profile,
+        language: (profile.grammar)(),
+        nodes: Vec::with_capacity(text.len() / 6),
+        tokens: Vec::with_capacity(text.len() / 4),
+        comments: Vec::new(),
+        line_starts: std::iter::once(0).chain(newlines).collect(),
+    };
+    let roles = vec![None; source.language.node_kind_count()];
+    let mut lowering = Lowering { source, roles, open: Vec::new(), brackets: Vec::new(), last_closed: 0, field: 0 };
+    let mut cursor = tree.walk();
+    let mut entered = Vec::new();
+    loop {
+        let (mut entry, descend) = lowering.enter(&cursor);
+        if descend && cursor.goto_first_child() {
+            entered.push(entry);
+            if entered.len() > DEEPEST {
+                return Err(super::parse::TOO_DEEP);
+            }
+            continue;
+        }
+        loop {
+            lowering.leave(entry);
+            if cursor.goto_next_sibling() {
+                break;
+            }
+            let Some(parent) = entered.pop() else { return Ok(lowering.source) };
+            cursor.goto_parent();
+            entry = parent;
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Entry {
+    Dropped,
+    Kept,
+    /// Kept, inside parentheses that the text does not have.
+    Parenthesised,
+}
+
+struct Lowering<'t> {
+    source: Source<'t>,
+    /// By the grammar's number for a kind of node, filled as kinds turn up.
+    roles: Vec<Option<Role>>,
+    open: Vec<u32>,
+    brackets: Vec<usize>,
+    last_closed: u32,
+    /// The field of a transparent node, which its first child takes over.
+    field: u16,
+}
+
+impl<'t> Lowering<'t> {
+    /// Also says whether to go into the node's children.
+    fn enter(&mut self, cursor: &TreeCursor) -> (Entry, bool) {
+        let node = cursor.node();
+        let is_leaf = node.child_count() == 0;
+        if !node.is_named() {
+            if is_leaf {
+                self.leaf(node.byte_range(), false);
+            }
+            return (Entry::Dropped, !is_leaf);
+        }
+        let profile = self.source.profile;
+        let known = self.roles.get_mut(usize::from(node.kind_id()));
+        let role = known.map_or(Role::Other, |role| *role.get_or_insert_with(|| profile.role_of(node.kind())));
+        if role == Role::Comment {
+            self.source.comments.push(node.byte_range());
+            return (Entry::Dropped, false);
+        }
+        let inherited = std::mem::take(&mut self.field);
+        let field = cursor.field_id().map_or(inherited, u16::from);
+        if role == Role::Transparent && !is_leaf && !self.open.is_empty() {
+            self.field = field;
+            return (Entry::Dropped, true);
+        }
+
+        let (index, first) = (self.source.nodes.len() as u32, self.source.tokens.len() as u32);
+        let parent = self.open.last().copied().unwrap_or(0);
+        let follows = self.source.nodes.get(self.last_closed as usize).is_some_and(|last| last.parent == parent);
+        let previous = if follows { self.last_closed } else { 0 };
+        let data = Data { kind: node.kind_id(), field, role, parent, previous, end: index + 1, tokens: (first, first) };
+        self.source.nodes.push(data);
+        self.open.push(index);
+
+        let start = node.start_byte();
+        let is_bare = role == Role::Arguments && self.source.text.as_bytes().get(start) != Some(&b'(');
+        if is_bare {
+            self.push(Token::new("(", false), start..start);
+        }
+        if is_leaf || role == Role::Text {
+            self.leaf(node.byte_range(), role == Role::Text);
+        }
+        (if is_bare { Entry::Parenthesised } else { Entry::Kept }, !is_leaf && role != Role::Text)
+    }
+
+    fn leave(&mut self, entry: Entry) {
+        if entry == Entry::Parenthesised {
+            let end = self.source.tokens.last().map_or(0, |token| token.end as usize);
+            self.push(Token::new(")", false), end..end);
+        }
+        if entry != Entry::Dropped
+            && let Some(index) = self.open.pop()
+        {
+            let (nodes, tokens) = (self.source.nodes.len() as u32, self.source.tokens.len() as u32);
+            let data = &mut self.source.nodes[index as usize];
+            (data.end, data.tokens.1) = (nodes, tokens);
+            (self.last_closed, self.field) = (index, 0);
+        }
+    }
+
+    fn leaf(&mut self, bytes: std::ops::Range<usize>, is_text: bool) {
+        let written = self.source.text.get(bytes.clone()).unwrap_or_default().trim();
+        if !written.is_empty() {
+            self.push(Token::new(written, is_text), bytes);
+        }
+    }
+
+    fn push(&mut self, mut token: Token<'t>, bytes: std::ops::Range<usize>) {
+        let index = self.source.tokens.len();
+        (token.start, token.end, token.partner) = (bytes.start as u32, bytes.end as u32, index as u32);
+        token.node = self.open.last().copied().unwrap_or(0);
+        self.source.tokens.push(token);
+        if token.kind != super::TokenKind::Mark {
+            return;
+        }
+        match token.text {
+            "(" | "[" | "{" | "#[" | "?[" => self.brackets.push(index),
+            "<" if self.opens_generics(index) => self.brackets.push(index),
+            ">" | ">>" => (0..token.text.len()).for_each(|_| self.close("<", index)),
+            ")" | "]" | "}" => {
+                while self.innermost_bracket() == Some("<") {
+                    self.brackets.pop();
+                }
+                self.close(["(", "[", "{"][")]}".find(token.text).unwrap_or(0)], index);
+            }
+            _ => {}
+        }
+    }
+
+    /// Inside a macro there are no nodes to go by, only the `::` before the bracket.
+    fn opens_generics(&self, index: usize) -> bool {
+        let node = self.source.nodes.get(self.source.tokens[index].node as usize);
+        node.is_some_and(|node| node.role == Role::Generics)
+            || self.innermost_bracket() == Some("<")
+            || index.checked_sub(1).is_some_and(|before| self.source.tokens[before].is("::"))
+    }
+
+    fn innermost_bracket(&self) -> Option<&'t str> {
+        self.brackets.last().map(|&index| self.source.tokens[index].text)
+    }
+
+    fn close(&mut self, opening: &str, index: usize) {
+        if self.innermost_bracket().is_some_and(|bracket| bracket.ends_with(opening))
+            && let Some(partner) = self.brackets.pop()
+        {
+            self.source.tokens[partner].partner = index as u32;
+            self.source.tokens[index].partner = partner as u32;
+        }
+    }
+}

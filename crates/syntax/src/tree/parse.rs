@@ -1,0 +1,108 @@
+//! Parses both sides of a file within bounds of time, and refuses what would take a parser too long.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point, Tree};
+use trust_issues_core::change::{FileChange, Side};
+use trust_issues_core::limits::Deadline;
+
+use super::Source;
+use super::lower::lower;
+use crate::profile::Profile;
+
+pub(super) const TOO_DEEP: &str = "it is nested too deeply";
+const OUT_OF_TIME: &str = "the time ran out";
+
+const DEEPEST_BRACKETS: usize = 2_000;
+/// Without a deadline too, no single file may hold up a run for longer.
+const LONGEST_PARSE: Duration = Duration::from_secs(5);
+/// Some scanners never report progress, but all come back for more text.
+const CHUNK: usize = 4_096;
+
+/// The side before and the side after, or why the file cannot be examined.
+pub(crate) fn parse_both<'t>(
+    file: &'t FileChange,
+    profile: &'static Profile,
+    deadline: Deadline,
+) -> Result<[Source<'t>; 2], &'static str> {
+    if deadline.has_passed() {
+        return Err(OUT_OF_TIME);
+    }
+    let time = deadline.remaining().map_or(LONGEST_PARSE, |left| left.min(LONGEST_PARSE));
+    let deadline = Deadline::at(std::time::Instant::now() + time);
+    let [before, after] = [Side::Before, Side::After].map(|side| file.text(side).unwrap_or_default());
+    refuse(before)?;
+    refuse(after)?;
+    let prepared = [(profile.prepare)(before)?, (profile.prepare)(after)?];
+    let (old, new) = (prepared[0].as_deref().unwrap_or(before), prepared[1].as_deref().unwrap_or(after));
+
+    let mut parser = Parser::new();
+    parser.set_language(&(profile.grammar)()).map_err(|_| "its grammar could not be loaded")?;
+    let mut tree = parse(&mut parser, old, None, deadline)?;
+    let lowered = lower(&tree, file.path_on(Side::Before), before, profile)?;
+    edits(old, new).iter().rev().for_each(|edit| tree.edit(edit));
+    let tree = parse(&mut parser, new, Some(&tree).filter(|_| !old.is_empty()), deadline)?;
+    Ok([lowered, lower(&tree, &file.path, after, profile)?])
+}
+
+fn refuse(text: &str) -> Result<(), &'static str> {
+    let (mut depth, mut line, mut marks, mut in_dense_lines) = (0_usize, 0, 0, 0);
+    for byte in text.bytes().chain([b'\n']) {
+        line += 1;
+        match byte {
+            b'(' | b'[' | b'{' if depth == DEEPEST_BRACKETS => return Err(TOO_DEEP),
+            b'(' | b'[' | b'{' => (depth, marks) = (depth + 1, marks + 1),
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            b';' | b',' | b'<' => marks += 1,
+            b'\n' => {
+                // A long line without punctuation is embedded data, which parses at once.
+                in_dense_lines += if line > 2_000 && marks > line / 50 { line } else { 0 };
+                (line, marks) = (0, 0);
+            }
+            _ => {}
+        }
+    }
+    if in_dense_lines > 20_000 && in_dense_lines > text.len() / 2 { Err("it is minified") } else { Ok(()) }
+}
+
+fn parse(parser: &mut Parser, text: &str, old: Option<&Tree>, deadline: Deadline) -> Result<Tree, &'static str> {
+    let mut read = |at: usize, _| match text.as_bytes().get(at..) {
+        Some(rest) if !deadline.has_passed() => &rest[..text.ceil_char_boundary(at + CHUNK) - at],
+        _ => &[][..],
+    };
+    let mut progress =
+        |_: &ParseState| if deadline.has_passed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let tree = parser.parse_with_options(&mut read, old, Some(ParseOptions::new().progress_callback(&mut progress)));
+    tree.filter(|_| !deadline.has_passed()).ok_or(OUT_OF_TIME)
+}
+
+/// The runs of lines that differ, in order, each in the old text's positions.
+fn edits(old: &str, new: &str) -> Vec<InputEdit> {
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let diff = similar::TextDiff::configure().timeout(Duration::from_millis(20)).diff_slices(&old, &new);
+    let advance = |(byte, point): (usize, Point), lines: &[&str]| {
+        lines.iter().fold((byte, point), |(byte, point), line| {
+            let within = Point::new(point.row, point.column + line.len());
+            (byte + line.len(), if line.ends_with('\n') { Point::new(point.row + 1, 0) } else { within })
+        })
+    };
+    let mut start = (0, Point::new(0, 0));
+    let mut edits = Vec::new();
+    for operation in diff.ops() {
+        let old_end = advance(start, &old[operation.old_range()]);
+        if operation.tag() != similar::DiffTag::Equal {
+            let new_end = advance(start, &new[operation.new_range()]);
+            edits.push(InputEdit {
+                start_byte: start.0,
+                old_end_byte: old_end.0,
+                new_end_byte: new_end.0,
+                start_position: start.1,
+                old_end_position: old_end.1,
+                new_end_position: new_end.1,
+            });
+        }
+        start = old_end;
+    }
+    edits
+}
