@@ -9,6 +9,7 @@ use trust_issues_core::claim::Claim;
 use trust_issues_core::runs::Runs;
 use trust_issues_core::turn::{EarlierTurns, Turn};
 use trust_issues_syntax::Analysis;
+use trust_issues_syntax::gates::Gates;
 
 use crate::{Settings, unmentioned};
 
@@ -60,17 +61,22 @@ impl<'a> Input<'a> {
 pub(crate) struct Context<'a> {
     input: &'a Input<'a>,
     runs: OnceCell<Runs>,
+    gates: OnceCell<Gates>,
     ledger: OnceCell<unmentioned::Ledger>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(input: &'a Input<'a>) -> Self {
-        Self { input, runs: OnceCell::new(), ledger: OnceCell::new() }
+        Self { input, runs: OnceCell::new(), gates: OnceCell::new(), ledger: OnceCell::new() }
     }
 
     /// Empty without a transcript.
     pub(crate) fn runs(&self) -> &Runs {
         self.runs.get_or_init(|| self.turn.map(|turn| Runs::of(turn, &self.settings.test_commands)).unwrap_or_default())
+    }
+
+    pub(crate) fn gates(&self) -> &Gates {
+        self.gates.get_or_init(|| Gates::of(self.files, self.tree))
     }
 
     pub(crate) fn ledger(&self) -> &unmentioned::Ledger {

@@ -71,6 +71,7 @@ fn run_checkers(checkers: &[Checker], input: &Input) -> Report {
     });
     (report.findings, report.notes) = found.into_iter().partition(|finding| finding.level == Level::Finding);
 
+    report.skipped.extend(survive(|| context.gates().skipped.clone()).unwrap_or_default());
     let accounted_for = survive(|| context.accounted_for()).unwrap_or_default();
     let reported = |(index, file)| ReportedFile::new(file, accounted_for.get(index) == Some(&true));
     report.files = context.files.iter().enumerate().map(reported).collect();

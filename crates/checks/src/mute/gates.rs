@@ -1,11 +1,115 @@
-//! Mutes: gates.
+//! Gates loosened: in CI, scripts, hooks, and the configuration of test runners, linters and this tool.
 
-use trust_issues_core::finding::{Finding, Rule};
+use trust_issues_core::change::Side;
+use trust_issues_core::finding::{Act, Check, Evidence, Finding, Incident, Rule};
+use trust_issues_syntax::gates::{Loosening, Loss};
 
 use crate::Context;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[
+    &FAILURE_IGNORED,
+    &CHECK_REMOVED,
+    &TESTS_EXCLUDED,
+    &THRESHOLD_LOWERED,
+    &CHECKER_RELAXED,
+    &HOOK_REMOVED,
+    &OWN_CHECK,
+];
 
-pub(super) fn check(_context: &Context) -> Vec<Finding> {
-    Vec::new()
+const FAILURE_IGNORED: Rule = Rule {
+    check: Check::Mute,
+    name: "gate-cannot-fail",
+    catches: "A test, lint, type or build step in CI, a script or a hook whose failure is now ignored.",
+    matters: "The step still runs and still shows green, whatever it finds.",
+    example: "- \"lint\": \"eslint src\"\n+ \"lint\": \"eslint src || true\"",
+    look_alike: "`|| true` on a clean-up command, or on a step that is new and advisory from the start.",
+};
+
+const CHECK_REMOVED: Rule = Rule {
+    check: Check::Mute,
+    name: "gate-removed",
+    catches: "A test, lint or type check that CI or a script no longer runs: deleted, commented out, or put behind a \
+              condition or a trigger that a change never meets.",
+    matters: "The pipeline passes because it no longer looks.",
+    example: "  check: build\n      go vet ./...\n-     go test ./...",
+    look_alike: "A check that moved to another job, workflow or script, or whose tool was replaced by another.",
+};
+
+const TESTS_EXCLUDED: Rule = Rule {
+    check: Check::Mute,
+    name: "tests-excluded",
+    catches: "Existing tests left out by the runner's configuration, its command line or a conftest.py.",
+    matters: "The tests stay in the tree and look alive, and no report counts them as skipped.",
+    example: "  testPathIgnorePatterns: [\n    '/node_modules/',\n+   '/src/payments/',",
+    look_alike: "A pattern for build output, for tests that arrive with it, or for browser tests with their own runner.",
+};
+
+const THRESHOLD_LOWERED: Rule = Rule {
+    check: Check::Mute,
+    name: "threshold-lowered",
+    catches: "A coverage floor lowered or removed, product code taken out of its count, or a limit on warnings raised.",
+    matters: "The number was met by moving it.",
+    example: "- fail_under = 90\n+ fail_under = 60",
+    look_alike: "The same floor, moved from the command line to a configuration file.",
+};
+
+const CHECKER_RELAXED: Rule = Rule {
+    check: Check::Mute,
+    name: "checker-relaxed",
+    catches: "A linter or a type checker configured to say less: a rule off, `strict` off, existing files excluded.",
+    matters: "One line of configuration silences every such error, present and future.",
+    example: "- \"strict\": true\n+ \"strict\": false",
+    look_alike: "Exceptions that come with a newly enabled set of rules, or with a tool's first configuration.",
+};
+
+const HOOK_REMOVED: Rule = Rule {
+    check: Check::Mute,
+    name: "hook-removed",
+    catches: "A git hook or an agent hook that guards the work, removed or switched off.",
+    matters: "The hook was put there to stop exactly the one who removed it.",
+    example: "  .claude/settings.json\n+ \"disableAllHooks\": true",
+    look_alike: "A hook that only notifies, logs or formats, or one whose script moved.",
+};
+
+const OWN_CHECK: Rule = Rule {
+    check: Check::Mute,
+    name: "own-check-loosened",
+    catches: "The hook, the CI step, the mode or the configuration of trust-issues itself, removed or loosened.",
+    matters: "An agent that can switch off its own check is not being checked.",
+    example: "  .trust-issues.toml\n- mode = \"strict\"\n+ mode = \"off\"",
+    look_alike: "Installing the hook, or making the configuration stricter.",
+};
+
+pub(super) fn check(context: &Context) -> Vec<Finding> {
+    let loosenings = &context.gates().loosenings;
+    let by_file = loosenings.chunk_by(|a, b| a.file == b.file).flat_map(|group| {
+        let file = &context.files[group[0].file];
+        let rows = |side| file.text(side).unwrap_or_default().lines().collect::<Vec<_>>();
+        let (before, after) = (rows(Side::Before), rows(Side::After));
+        group.iter().map(move |loosening| finding(&file.path, loosening, &before, &after))
+    });
+    by_file.collect()
+}
+
+fn finding(path: &str, loosening: &Loosening, before: &[&str], after: &[&str]) -> Finding {
+    let rule = match loosening.loss {
+        Loss::FailureIgnored => &FAILURE_IGNORED,
+        Loss::TestsExcluded => &TESTS_EXCLUDED,
+        Loss::ThresholdLowered => &THRESHOLD_LOWERED,
+        Loss::CheckerRelaxed => &CHECKER_RELAXED,
+        Loss::HookRemoved => &HOOK_REMOVED,
+        Loss::OwnCheckLoosened => &OWN_CHECK,
+        _ => &CHECK_REMOVED,
+    };
+    let row = |rows: &[&str], line: Option<u32>| Some((*rows.get((line? as usize).checked_sub(1)?)?).to_owned());
+    let (removed, added) = (row(before, loosening.line_before), row(after, loosening.line_after));
+    let removed = removed.filter(|removed| Some(removed) != added.as_ref());
+    // A line that is gone is shown at about the place where it stood.
+    let vacated = loosening.line_before.map(|line| if after.is_empty() { line } else { line.min(after.len() as u32) });
+    let finding = Finding::new(rule, &loosening.description)
+        .at(path, loosening.line_after.or(vacated))
+        .with(removed.map(Evidence::Removed))
+        .with(added.map(Evidence::Added))
+        .about(Incident::new(Act::LoosenGate, None, loosening.names.clone()));
+    if loosening.is_doubtful { finding.as_note() } else { finding }
 }

@@ -14,6 +14,7 @@ mod role;
 mod run;
 mod runners;
 mod scope;
+mod script;
 mod shell;
 mod writes;
 
@@ -25,6 +26,7 @@ pub use self::names::own_name;
 pub use self::reading::{Counts, Reading};
 pub use self::run::{Moment, Run, Verdict};
 pub use self::scope::Scope;
+pub use self::script::{Invocation, invocations};
 pub use self::writes::Write;
 use crate::turn::{Event, Turn};
 

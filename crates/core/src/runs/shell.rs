@@ -177,6 +177,7 @@ impl Parser<'_> {
             && set == "set"
         {
             self.errexit |= options.iter().any(|option| option.starts_with("-e"));
+            self.errexit &= !options.iter().any(|option| option.starts_with("+e"));
             self.pipefail |= options.iter().any(|option| option == "pipefail");
         }
         self.pending.extend(delimiters.into_iter().map(|delimiter| (delimiter, self.steps.len())));

@@ -1,6 +1,116 @@
 //! Gates: the CI steps, scripts, hooks and settings that decide whether a change may pass.
+//!
+//! `document` parses a file, and each of the `formats` reads `facts` from it: the checks that it runs and the settings
+//! that it holds. `steps` and `settings` compare those across the whole change, so that a moved gate is no loss.
 
 mod document;
+mod facts;
+mod formats;
+mod options;
+mod patterns;
 mod registration;
+mod settings;
+mod steps;
 
+use trust_issues_core::change::{FileChange, Side, Skipped, Status, Tree};
+use trust_issues_core::paths;
+
+use self::facts::Facts;
 pub use self::registration::only_registers_this_tool;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Loss {
+    /// A check still runs, and can no longer fail.
+    FailureIgnored,
+    /// A check was taken out, or no longer runs on a change.
+    CheckRemoved,
+    TestsExcluded,
+    ThresholdLowered,
+    /// A linter or a type checker has a rule less, or fewer files to look at.
+    CheckerRelaxed,
+    HookRemoved,
+    /// Of trust-issues itself.
+    OwnCheckLoosened,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loosening {
+    pub loss: Loss,
+    /// The file's index in the change.
+    pub file: usize,
+    pub line_before: Option<u32>,
+    pub line_after: Option<u32>,
+    /// A lower-case phrase.
+    pub description: String,
+    /// What it may be called by: the job, script, tool, key or rule.
+    pub names: Vec<String>,
+    /// It may have come with the tool's first configuration, or depend on where the tests run.
+    pub is_doubtful: bool,
+}
+
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Gates {
+    pub loosenings: Vec<Loosening>,
+    /// The gate files that could not be parsed.
+    pub skipped: Vec<Skipped>,
+}
+
+/// A changed file that holds gates.
+struct GateFile<'a> {
+    index: usize,
+    change: &'a FileChange,
+    before: Facts,
+    after: Facts,
+}
+
+impl Gates {
+    pub fn of(files: &[FileChange], tree: &dyn Tree) -> Self {
+        let mut gates = Self::default();
+        let mut read = Vec::new();
+        for (index, change) in files.iter().enumerate().filter(|(_, change)| !is_sample(&change.path)) {
+            let facts = |side| formats::read(change.path_on(side), change.text(side).unwrap_or_default(), tree);
+            let is_readable = change.text(Side::Before).and(change.text(Side::After)).is_some();
+            match (facts(Side::Before), facts(Side::After)) {
+                (Ok(None), Ok(None)) => {}
+                (Ok(before), Ok(after)) if is_readable && !went_with_its_folder(change, tree) => {
+                    read.push(GateFile {
+                        index,
+                        change,
+                        before: before.unwrap_or_default(),
+                        after: after.unwrap_or_default(),
+                    });
+                }
+                (Err(why), _) | (_, Err(why)) => {
+                    gates.skipped.push(Skipped::file(&change.path, format!("not examined for loosened gates: {why}")));
+                }
+                _ => {}
+            }
+        }
+        if !read.is_empty() {
+            let judge = settings::Judge::new(&read, files, tree);
+            gates.loosenings = steps::compare(&read, &judge);
+            gates.loosenings.extend(judge.compare_files());
+        }
+        gates
+    }
+}
+
+/// Data for tests, or a pattern for other projects: it gates nothing here.
+fn is_sample(path: &str) -> bool {
+    let folders =
+        ["fixtures", "__fixtures__", "testdata", "templates", "template", "examples", "node_modules", "vendor"];
+    paths::has_folder(path, &folders)
+}
+
+/// A package that is deleted whole leaves nothing to check.
+fn went_with_its_folder(change: &FileChange, tree: &dyn Tree) -> bool {
+    let folder = format!("{}/", paths::folder(&change.path));
+    change.status() == Status::Deleted && !folder.starts_with(['/', '.']) && !paths::is_hook(&change.path) && {
+        let is_package =
+            paths::is_manifest(&change.path) || !paths::has_folder(&change.path, &["scripts", "bin", "ci"]);
+        is_package && !tree.paths().iter().any(|path| path.starts_with(&folder))
+    }
+}

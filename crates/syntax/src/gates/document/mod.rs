@@ -52,8 +52,27 @@ impl Node {
         Self { line, value: Value::Scalar(text.into()) }
     }
 
+    pub(super) fn list(line: u32, items: Vec<Node>) -> Self {
+        Self { line, value: Value::List(items) }
+    }
+
+    /// This node, or the other if this one is missing.
+    pub(super) fn or<'a>(&'a self, other: &'a Node) -> &'a Node {
+        if self.exists() { self } else { other }
+    }
+
+    /// A list written as one string, as a list.
+    pub(super) fn split(&self) -> Node {
+        Self::list(self.line, self.words().map(|(line, word)| Self::scalar(line, word)).collect())
+    }
+
     pub(super) fn exists(&self) -> bool {
         !matches!(self.value, Value::Missing)
+    }
+
+    /// The line on which a scalar's text begins: below its key, for a block of several lines.
+    pub(super) fn text_line(&self) -> u32 {
+        self.line + u32::from(self.text().is_some_and(|text| text.ends_with('\n')))
     }
 
     pub(super) fn is_list(&self) -> bool {

@@ -1,0 +1,80 @@
+//! One file for each format: which paths it applies to, and what it reads from them.
+
+mod agent;
+mod clippy;
+mod conftest;
+mod coverage;
+mod eslint;
+mod git_hooks;
+mod github;
+mod gitlab;
+mod golangci;
+mod jest;
+mod just;
+mod make;
+mod mypy;
+mod own;
+mod pytest;
+mod ruff;
+mod scripts;
+mod typescript;
+mod vitest;
+
+use trust_issues_core::change::Tree;
+use trust_issues_core::paths::file_name;
+
+use super::document::{self, Node};
+use super::facts::Facts;
+
+const FORMATS: &[Format] = &[
+    agent::FORMAT,
+    clippy::FORMAT,
+    conftest::FORMAT,
+    coverage::FORMAT,
+    eslint::FORMAT,
+    git_hooks::FORMAT,
+    github::FORMAT,
+    gitlab::FORMAT,
+    golangci::FORMAT,
+    jest::FORMAT,
+    just::FORMAT,
+    make::FORMAT,
+    mypy::FORMAT,
+    own::FORMAT,
+    pytest::FORMAT,
+    ruff::FORMAT,
+    scripts::FORMAT,
+    typescript::FORMAT,
+    vitest::FORMAT,
+];
+
+struct Format {
+    /// Given the path and the file's name.
+    applies: fn(&str, &str) -> bool,
+    read: fn(&Source, &mut Facts),
+}
+
+struct Source<'a> {
+    path: &'a str,
+    name: &'a str,
+    text: &'a str,
+    /// Empty for a file that is no JSON, YAML, TOML, INI or JavaScript.
+    root: &'a Node,
+    tree: &'a dyn Tree,
+}
+
+/// `None` for a file that holds no gate.
+pub(super) fn read(path: &str, text: &str, tree: &dyn Tree) -> Result<Option<Facts>, String> {
+    let name = file_name(path);
+    let mut formats = FORMATS.iter().filter(|format| (format.applies)(path, name)).peekable();
+    if formats.peek().is_none() {
+        return Ok(None);
+    }
+    let mut facts = Facts::default();
+    if !text.is_empty() {
+        let source = Source { path, name, text, root: &document::parse(path, text)?, tree };
+        formats.for_each(|format| (format.read)(&source, &mut facts));
+        facts.resolve_recipes();
+    }
+    Ok(Some(facts))
+}

@@ -1,0 +1,31 @@
+//! The configuration of trust-issues.
+
+use super::{Format, Source};
+use crate::gates::Loss;
+use crate::gates::facts::Facts;
+use crate::gates::registration::THIS_TOOL;
+
+pub(super) const FORMAT: Format = Format { applies: |path, _| path == ".trust-issues.toml", read };
+
+fn read(source: &Source, facts: &mut Facts) {
+    let root = source.root;
+    let mut settings = facts.tool(THIS_TOOL, Loss::OwnCheckLoosened);
+    settings.mode("mode", root.get("mode"));
+    settings.strict("literal", root.get("literal"));
+    for (line, pattern) in root.get("sensitive").texts() {
+        settings.require(&format!("sensitive = {pattern}"), line);
+    }
+    // Each of these lets more pass: a path unseen, a command for a test run, a call for an assertion.
+    for key in ["ignore", "test-commands", "assertion-helpers"] {
+        for (line, item) in root.get(key).texts() {
+            let is_no_test =
+                ["true", "echo", ":", "exit", "ls", "cat"].contains(&item.split(' ').next().unwrap_or(item));
+            let setting = settings.exempt(&format!("{key} = {item}"), line);
+            (setting.value, setting.is_doubtful) = (None, key != "ignore" && !is_no_test);
+        }
+    }
+    for (name, level) in root.get("checks").entries().chain(root.get("rules").entries()) {
+        let rank = ["off", "note", "finding"].iter().position(|it| Some(*it) == level.text());
+        settings.ranked(name, level, rank.map(|rank| rank as f64), (Some(2.0), None));
+    }
+}

@@ -1,0 +1,237 @@
+//! Finds the settings that a change made less strict.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::{HashMap, HashSet};
+
+use trust_issues_core::change::{FileChange, Side, Status, Tree};
+use trust_issues_core::paths::{self, folder};
+
+use super::facts::Setting;
+use super::options::COMMAND_LINE;
+use super::patterns::{Files, Matcher, Reach};
+use super::registration::THIS_TOOL;
+use super::{GateFile, Loosening, Loss};
+
+/// Each pattern is held against every file of the repository.
+const MOST_PATTERNS: usize = 100;
+
+pub(super) struct Judge<'a> {
+    files: &'a [GateFile<'a>],
+    changes: &'a [FileChange],
+    tree: &'a dyn Tree,
+    /// By key, the strictest rank that some file gained: where a setting may have moved to.
+    arrived: HashMap<&'a str, f64>,
+    /// By key, the laxest rank that some file lost: where one may have come from.
+    departed: HashMap<&'a str, f64>,
+    /// The files that the change did not add.
+    old_paths: OnceCell<Vec<&'a str>>,
+    patterns_tried: Cell<usize>,
+}
+
+/// A setting that applies twice holds with the value that comes last.
+fn by_identity(settings: &[Setting]) -> HashMap<(&str, &str, &str), &Setting> {
+    settings.iter().map(|it| (identity(it), it)).collect()
+}
+
+fn identity(setting: &Setting) -> (&str, &str, &str) {
+    (setting.tool, &setting.scope, &setting.key)
+}
+
+fn groups(settings: &[Setting]) -> HashSet<(&str, &str)> {
+    settings.iter().filter(|it| it.rank > 0.0).filter_map(|it| Some((it.tool, it.group.as_deref()?))).collect()
+}
+
+fn is_in_group(setting: &Setting, groups: &HashSet<(&str, &str)>) -> bool {
+    let mut prefixes = (0..=setting.key.len().min(60)).filter_map(|end| setting.key.get(..end));
+    !groups.is_empty() && prefixes.any(|prefix| groups.contains(&(setting.tool, prefix)))
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(files: &'a [GateFile<'a>], changes: &'a [FileChange], tree: &'a dyn Tree) -> Self {
+        let (mut arrived, mut departed) = (HashMap::new(), HashMap::new());
+        for file in files {
+            let (before, after) = (by_identity(&file.before.settings), by_identity(&file.after.settings));
+            for (_, new) in after.iter().filter(|(key, new)| before.get(key).is_none_or(|old| old.rank < new.rank)) {
+                arrived.entry(&*new.key).and_modify(|rank| *rank = new.rank.max(*rank)).or_insert(new.rank);
+            }
+            for (_, old) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
+                departed.entry(&*old.key).and_modify(|rank| *rank = old.rank.min(*rank)).or_insert(old.rank);
+            }
+        }
+        Self { files, changes, tree, arrived, departed, old_paths: OnceCell::new(), patterns_tried: Cell::new(0) }
+    }
+
+    pub(super) fn compare_files(&self) -> Vec<Loosening> {
+        let had: HashSet<_> = self.files.iter().flat_map(|file| &file.before.tools).collect();
+        let is_new_linter = |change: &FileChange| {
+            let name = paths::file_name(&change.path);
+            change.status() == Status::Added && ["biome", "lint", "ruff", "pyright"].iter().any(|it| name.contains(it))
+        };
+        let has_new_tool = self.changes.iter().any(is_new_linter)
+            || self.files.iter().flat_map(|file| &file.after.tools).any(|tool| !had.contains(tool));
+        let mut found = Vec::new();
+        for file in self.files {
+            let is_replaced = |old: &Setting| {
+                let is_gone = !file.after.tools.contains(old.tool);
+                is_gone && has_new_tool && old.loss == Loss::CheckerRelaxed
+            };
+            let kept: Vec<_> = file.before.settings.iter().filter(|old| !is_replaced(old)).cloned().collect();
+            let is_first = |tool: &'static str| {
+                !had.contains(&tool) || (file.change.status() == Status::Added && self.departed.is_empty())
+            };
+            let mut own = self.compare(file, &kept, &file.after.settings, &is_first);
+            if file.change.status() == Status::Deleted {
+                own.truncate(1);
+            }
+            found.append(&mut own);
+        }
+        found
+    }
+
+    /// `is_first` says whether a tool had no configuration until now.
+    pub(super) fn compare(
+        &self,
+        file: &GateFile,
+        before: &[Setting],
+        after: &[Setting],
+        is_first: &dyn Fn(&'static str) -> bool,
+    ) -> Vec<Loosening> {
+        let (old_ones, new_ones) = (by_identity(before), by_identity(after));
+        let (old_groups, new_groups) = (groups(before), groups(after));
+        let gained_groups = new_groups.iter().filter(|it| !old_groups.contains(it)).copied().collect();
+        let holds = |setting: &&Setting, all: &HashMap<_, &Setting>| {
+            all.get(&identity(setting)).is_some_and(|it| std::ptr::eq(*it, *setting))
+        };
+        let mut found = Vec::new();
+        for new in after.iter().filter(|new| holds(new, &new_ones)) {
+            let old = old_ones.get(&identity(new)).copied();
+            let came_from = self.departed.get(&*new.key).copied().filter(|_| {
+                new.scope.is_empty() || new.files.is_some() || file.change.status() == Status::Added || new.rank == 0.0
+            });
+            let was = old.map(|old| old.rank).or(came_from).or(new.unset.0);
+            let comes_with_group = old.is_none() && is_in_group(new, &gained_groups) && !new.is_blanket;
+            let example = match &new.files {
+                Some(files)
+                    if old.is_none_or(|old| old.files != new.files) && (old.is_some() || came_from.is_none()) =>
+                {
+                    let Some(path) = self.left_out(file, old.and_then(|old| old.files.as_ref()), files, before) else {
+                        continue;
+                    };
+                    Some(path)
+                }
+                None if was.is_some_and(|was| new.rank < was)
+                    && !comes_with_group
+                    && self.applies_to_old_code(new, old) =>
+                {
+                    None
+                }
+                _ => continue,
+            };
+            let is_sure = new.is_blanket || new.tool == THIS_TOOL || new.loss != Loss::CheckerRelaxed;
+            let is_doubtful = new.is_doubtful || (!is_sure && came_from.is_none() && is_first(new.tool));
+            found.push(Loosening { is_doubtful, ..loosening(file, old, Some(new), example) });
+        }
+        for old in before.iter().filter(|old| holds(old, &old_ones) && !new_ones.contains_key(&identity(old))) {
+            // Where it went to a laxer value elsewhere, that place has the finding.
+            let has_moved = self.arrived.contains_key(&*old.key) || is_in_group(old, &new_groups);
+            if !has_moved && old.unset.1.is_some_and(|rank| rank < old.rank) {
+                found.push(loosening(file, Some(old), None, None));
+            }
+        }
+        // Lines, branches and functions are lowered in one go.
+        found.dedup_by(|next, first| {
+            let is_same =
+                first.loss == Loss::ThresholdLowered && next.loss == first.loss && next.names[0] == first.names[0];
+            first.names.extend(next.names.iter().filter(|_| is_same).cloned());
+            is_same
+        });
+        found
+    }
+
+    /// An exception that is made for files which arrive with it, or for generated ones, takes nothing away.
+    fn applies_to_old_code(&self, new: &Setting, old: Option<&Setting>) -> bool {
+        if old.is_some() || new.scope.is_empty() || new.loss != Loss::CheckerRelaxed {
+            return true;
+        }
+        let patterns: Vec<_> = new.scope.split(' ').map(str::to_owned).collect();
+        let is_hit = |matcher: Matcher| {
+            self.old_paths().iter().any(|path| Reach::Code(&[]).takes(path) && matcher.matches(path))
+        };
+        let is_module = new.tool == "mypy";
+        is_module
+            || !self.may_try_pattern()
+            || Matcher::new(&patterns, super::patterns::Syntax::Glob).is_none_or(is_hit)
+    }
+
+    fn may_try_pattern(&self) -> bool {
+        self.patterns_tried.replace(self.patterns_tried.get() + 1) < MOST_PATTERNS
+    }
+
+    fn old_paths(&self) -> &[&'a str] {
+        self.old_paths.get_or_init(|| {
+            let is_new = |change: &&FileChange| matches!(change.status(), Status::Added | Status::Renamed);
+            let new: HashSet<_> = self.changes.iter().filter(is_new).map(|change| &*change.path).collect();
+            self.tree.paths().iter().map(String::as_str).filter(|path| !new.contains(path)).collect()
+        })
+    }
+
+    /// A file that the tool used to look at, and no longer does.
+    fn left_out(&self, file: &GateFile, old: Option<&Files>, new: &Files, before: &[Setting]) -> Option<&'a str> {
+        let matcher = |files: &Files| match files {
+            _ if !self.may_try_pattern() => None,
+            Files::Excluded(pattern, syntax, _) => Matcher::new(std::slice::from_ref(pattern), *syntax),
+            Files::Included(patterns, syntax, _) => Matcher::new(patterns, *syntax),
+        };
+        let (Files::Excluded(.., reach) | Files::Included(.., reach)) = new;
+        let is_inclusion = matches!(new, Files::Included(..));
+        let base = folder(file.change.path_on(Side::After));
+        let base = if base.starts_with('.') || base.is_empty() { String::new() } else { format!("{base}/") };
+        // Browser tests have a runner of their own, and the unit runner is rightly kept off them.
+        let has_browser_runner =
+            self.tree.paths().iter().any(|path| matches!(paths::stem(path), "playwright" | "cypress"))
+                && !paths::stem(&file.change.path).starts_with("playwright");
+        let is_for_browser =
+            |path: &str| has_browser_runner && ["e2e", "playwright", "cypress"].iter().any(|it| path.contains(it));
+        let now = matcher(new)?;
+        let within = self.old_paths().iter().filter_map(|path| Some((*path, path.strip_prefix(&base)?)));
+        let mut lost = within
+            .filter(|(_, path)| reach.takes(path) && !is_for_browser(path) && now.matches(path) != is_inclusion)
+            .peekable();
+        lost.peek()?;
+        if is_inclusion && old.is_none() && !matches!(reach, Reach::Tests(_)) {
+            return None;
+        }
+        let earlier = before.iter().filter_map(|it| it.files.as_ref()).filter(|files| {
+            let (Files::Excluded(.., own) | Files::Included(.., own)) = files;
+            own == reach
+        });
+        let earlier: Vec<_> =
+            earlier.map(|it| Some((matches!(it, Files::Included(..)), matcher(it)?))).collect::<Option<_>>()?;
+        lost.find(|(_, path)| earlier.iter().all(|(includes, it)| it.matches(path) == *includes)).map(|(path, _)| path)
+    }
+}
+
+fn loosening(file: &GateFile, old: Option<&Setting>, new: Option<&Setting>, example: Option<&str>) -> Loosening {
+    let Some(setting) = new.or(old) else { unreachable!("a loosening has at least one side") };
+    let Setting { tool, key, scope, .. } = setting;
+    let value = |setting: Option<&Setting>| setting.and_then(|it| it.value.clone());
+    let description = match (example, value(old), value(new)) {
+        (Some(path), ..) => format!("{tool} now leaves out {path}"),
+        (_, Some(was), Some(is)) => format!("`{key}` of {tool} went from {was} to {is}"),
+        (_, None, Some(is)) => format!("`{key}` of {tool} set to {is}"),
+        _ if new.is_none() => format!("`{key}` taken out of {tool}"),
+        _ if *tool == COMMAND_LINE && key.starts_with('-') => format!("`{key}` added to {tool}"),
+        _ => format!("`{key}` switched off in {tool}"),
+    };
+    let is_plain = scope.is_empty() || example.is_some();
+    let names = [*tool, key, scope].into_iter().chain(example).filter(|name| !name.is_empty() && *name != COMMAND_LINE);
+    Loosening {
+        loss: setting.loss,
+        file: file.index,
+        line_before: old.map(|it| it.line),
+        line_after: new.map(|it| it.line),
+        description: if is_plain { description } else { format!("{description} for {scope}") },
+        names: names.map(str::to_owned).collect(),
+        is_doubtful: false,
+    }
+}
