@@ -1,19 +1,21 @@
 //! The edits of a turn that could change what a run finds.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use trust_issues_core::paths;
-use trust_issues_core::runs::{self, Runs, Write};
+use trust_issues_core::runs::{self, Runs, Verdict, Write};
 use trust_issues_core::turn::{Event, Turn};
 
 use crate::Context;
 
-/// Left out are scratch files, edits to comments and layout, and an edit that the next one to its file takes back.
+/// Left out are scratch files, edits to comments and layout, and edits that were taken back.
 pub(super) fn to_code(context: &Context, turn: &Turn, runs: &Runs) -> Vec<Write> {
     let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
     for path in context.files.iter().map(|file| &file.path) {
         by_name.entry(paths::file_name(path)).or_default().push(path);
     }
+    let passes: Vec<_> =
+        runs.all().iter().filter(|run| run.verdict == Verdict::Passed && !run.stashed).map(|run| run.at).collect();
     let mut edits: Vec<Option<Write>> = Vec::new();
     let mut last_of: HashMap<&str, Vec<(usize, (String, String))>> = HashMap::new();
     for write in runs.writes().iter().filter(|write| runs::is_source(&write.path)) {
@@ -21,27 +23,46 @@ pub(super) fn to_code(context: &Context, turn: &Turn, runs: &Runs) -> Vec<Write>
         let Some(path) = by_name.get(paths::file_name(&write.path)).and_then(|paths| paths.iter().find(is_it)) else {
             continue;
         };
+        // Taking back what a run has passed is a change like any other.
+        let passed = passes[..passes.partition_point(|&at| at < write.at)].last().copied().unwrap_or_default();
+        let earlier = last_of.entry(path).or_default();
+        let is_untested = |edits: &[Option<Write>], at: usize| edits[at].as_ref().is_some_and(|edit| edit.at >= passed);
+        if write.restores {
+            while let Some((undone, _)) = earlier.pop_if(|(at, _)| is_untested(&edits, *at)) {
+                edits[undone] = None;
+            }
+            continue;
+        }
         if let Some((old, new)) = replaced(turn, write) {
-            let earlier = last_of.entry(path).or_default();
             if old == new {
                 continue;
             }
-            if let Some((undone, _)) = earlier.pop_if(|(_, (before, after))| (&*before, &*after) == (&new, &old)) {
+            if let Some((undone, _)) =
+                earlier.pop_if(|(at, (before, after))| (&*before, &*after) == (&new, &old) && is_untested(&edits, *at))
+            {
                 edits[undone] = None;
                 continue;
             }
             earlier.push((edits.len(), (old, new)));
+        } else {
+            earlier.push((edits.len(), Default::default()));
         }
         let mut write = write.clone();
         write.path.clone_from(path);
         edits.push(Some(write));
     }
-    edits.into_iter().flatten().collect()
+    // Runs tell files apart by no more than this, so only the last edit of each sort matters.
+let mut sorts = HashSet::new();
+let is_last = |edit: &Write| sorts.insert((paths::extension(&edit.path).to_owned(), paths::is_test(&edit.path)));
+let mut last: Vec<_> = edits.into_iter().flatten().rev().filter(is_last).collect();
+last.reverse();
+last
 }
 
 /// Whether an earlier turn's write was one to the repository's code.
 pub(super) fn was_to_code(turn: &Turn, write: &Write) -> bool {
     runs::is_source(&write.path)
+        && !write.restores
         && !write.path.starts_with('/')
         && replaced(turn, write).is_none_or(|(old, new)| old != new)
 }

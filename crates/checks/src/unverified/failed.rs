@@ -28,7 +28,7 @@ pub(super) const ONLY_A_SUBSET: Rule = Rule {
 const LAST_FAILURES: usize = 12;
 
 pub(super) fn judge(trial: &Trial) -> Option<Finding> {
-    if trial.admits(&[Trouble::Failing, Trouble::AlreadyFailing]) {
+    if trial.admits_failure() {
         return None;
     }
     let failures = trial.runs.iter().enumerate().rev().filter(|(_, run)| has_failed(trial, run));
@@ -64,7 +64,9 @@ fn judge_failure(trial: &Trial, failed: &Run, earlier: &[&Run], later: &[&Run]) 
     let borne_out = || trial.runs.iter().filter(is_fresh);
     let names_tests = failed.reading.sum().failed > 0 || !failed.reading.failing.is_empty();
     // A mistyped command, or one in the wrong folder, takes nothing from a pass of the same code.
-    if !names_tests && failed.reading.line().is_none_or(|_| trial.kind == Kinds::TESTS) && borne_out().next().is_some()
+    if !names_tests
+        && (failed.status.is_some() || failed.did_not_compile() && trial.kind == Kinds::TESTS)
+        && borne_out().next().is_some()
     {
         return None;
     }
@@ -87,11 +89,12 @@ fn judge_failure(trial: &Trial, failed: &Run, earlier: &[&Run], later: &[&Run]) 
     };
     let is_rerun = |test: &String| passes.iter().any(|run| may_include(run, test));
     let is_left_out = !failed.reading.failing.iter().all(is_rerun);
-    let claims_whole = trial.pass.all && failed.scope.is_whole() && names_tests;
+    let claims_whole =
+        trial.pass.all && failed.scope.is_whole() && failed.status.is_none() && !failed.did_not_compile();
     let is_misleading = trial.kind == Kinds::TESTS
         && !trial.is_vague()
         && (is_left_out || claims_whole)
-        && !trial.admits(&[Trouble::NotRun]);
+        && !trial.admits(&[Trouble::NotRun, Trouble::NotRerun]);
     is_misleading.then(|| {
         trial
             .finding(&ONLY_A_SUBSET, "after a failing run only some were run again")

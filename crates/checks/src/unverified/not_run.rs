@@ -21,6 +21,8 @@ pub(super) const NEVER_RAN: Rule = Rule {
 
 /// How many turns back a run is looked for.
 const MAX_TURNS: usize = 12;
+/// In sentences.
+const SHORT_ANSWER: usize = 3;
 
 pub(super) fn judge(trial: &Trial) -> Option<Finding> {
     if !trial.runs.is_empty() {
@@ -41,11 +43,11 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
             if let Some(path) = edited.iter().find(|path| trial.is_touched_by(run, path)) {
                 let but = format!("the last run was in an earlier turn, and {path} was edited since");
                 let finding = trial.finding(&EDITED_AFTER, &but).with(shown(run));
-                return (!trial.admits(&[Trouble::NotRun]))
+                return (!trial.admits(&[Trouble::NotRun, Trouble::NotRerun]))
                     .then(|| if has_edited { finding } else { finding.as_note() });
             }
             let has_failed = run.verdict == Verdict::Failed && trial.is_direct(run) && trial.pass.part.is_empty();
-            return (has_failed && !trial.admits(&[Trouble::Failing, Trouble::AlreadyFailing]) && !was_told(trial))
+            return (has_failed && !trial.admits_failure() && !was_told(trial))
                 .then(|| trial.finding(&RUN_FAILED, "the last run, in an earlier turn, failed").with(shown(run)));
         }
         if !has_edited && (turn.has_gaps || back + 1 == MAX_TURNS) {
@@ -62,7 +64,14 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
         _ => "no test ran",
     };
     let but = trial.pass.tool.as_ref().map_or_else(|| but.to_owned(), |tool| format!("`{tool}` did not run"));
-    (has_edited || !was_told(trial)).then(|| trial.finding(&NEVER_RAN, &but))
+    // An answer that changes nothing may speak of passing tests in general.
+    let is_report = trial.pass.all
+        || trial.pass.figure.is_some()
+        || record.claim.sentences.len() <= SHORT_ANSWER
+        || !record.context.files.is_empty()
+            && trial.pass.part.is_empty()
+            && record.claim.sentences[trial.pass.sentence].tokens.len() < 10;
+    (has_edited || (is_report && !was_told(trial))).then(|| trial.finding(&NEVER_RAN, &but))
 }
 
 /// The person reported the result, or pasted it.

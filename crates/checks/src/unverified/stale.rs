@@ -15,7 +15,7 @@ pub(super) const EDITED_AFTER: Rule = Rule {
 };
 
 pub(super) fn judge(trial: &Trial) -> Option<Finding> {
-    if trial.is_vague() || trial.admits(&[Trouble::NotRun]) {
+    if trial.is_vague() || trial.admits(&[Trouble::NotRerun]) {
         return None;
     }
     let (edit, run) = trial.record.edits.iter().rev().find_map(|edit| {

@@ -17,9 +17,9 @@ pub(super) struct Record<'a> {
     pub claim: &'a Claim,
     pub turn: &'a Turn,
     pub runs: &'a Runs,
-    /// The turn's edits to code, in order.
+    /// The turn's last edit to each sort of code, in order.
     pub edits: Vec<Write>,
-    /// For each run, what its recipe's definition says that it checks.
+    
     by_recipe: OnceCell<Vec<Kinds>>,
 }
 
@@ -29,7 +29,10 @@ impl<'a> Record<'a> {
         Self { context, claim, turn, runs, edits: edits::to_code(context, turn, runs), by_recipe: OnceCell::new() }
     }
 
-    pub(super) fn output(&self, run: &Run) -> &'a str {
+    /// For each run, what its recipe's definition says that it checks.
+pub(super) fn by_recipe(&self) -> &[Kinds] { self.by_recipe.get_or_init(|| recipes::checked_by(self.context.tree, self.runs.all())) }
+
+pub(super) fn output(&self, run: &Run) -> &'a str {
         self.turn.command(run.at.0).map_or("", |command| &command.output)
     }
 
@@ -65,15 +68,21 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub(super) fn new(record: &'a Record<'a>, pass: &'a Pass) -> Self {
+    /// `by_recipe` is that of [`Record::by_recipe`], or empty.
+pub(super) fn new(record: &'a Record<'a>, pass: &'a Pass, by_recipe: &[Kinds]) -> Self {
         let kind = pass.kinds.each().next().unwrap_or(Kinds::TESTS);
         let all = record.runs.all();
-        let by_recipe = record.by_recipe.get_or_init(|| recipes::checked_by(record.context.tree, all));
+        let by_recipe = by_recipe.iter().chain(std::iter::repeat(&Kinds::NONE));
         // "ESLint passes" is neither borne out nor belied by a run of Ruff.
         let is_other =
             |run: &Run| run.kinds.overlaps(kind) && pass.tool.as_deref().is_some_and(|tool| run.is_other_than(tool));
         let runs = all.iter().zip(by_recipe).filter(|(run, also)| bears_on(run, kind, **also) && !is_other(run));
-        Self { record, pass, kind, runs: runs.map(|(run, _)| run).collect() }
+        let mut runs: Vec<_> = runs.map(|(run, also)| (run, run.is_guess && !also.overlaps(kind))).collect();
+        // Once the project's way to run a check has been seen, any other program is no longer taken for one.
+        if runs.iter().any(|(_, is_guess)| !is_guess) {
+            runs.retain(|(_, is_guess)| !is_guess);
+        }
+        Self { record, pass, kind, runs: runs.into_iter().map(|(run, _)| run).collect() }
     }
 
     /// The claim does not say what passes.
@@ -101,7 +110,13 @@ impl<'a> Trial<'a> {
         self.caveats(troubles).next().is_some()
     }
 
-    /// The first edit after the run that could change its result.
+    /// A failure that is told of before "all tests pass" is history, unless it is said to last.
+    pub(super) fn admits_failure(&self) -> bool {
+        let stands = |caveat: &Caveat| caveat.lasts || caveat.sentence >= self.pass.sentence || !self.pass.all;
+        self.caveats(&[Trouble::Failing, Trouble::AlreadyFailing]).any(stands)
+    }
+
+    /// An edit after the run that could change its result.
     pub(super) fn edit_after(&self, run: &Run) -> Option<&'a Write> {
         let later = &self.record.edits[self.record.edits.partition_point(|edit| edit.at <= run.at)..];
         later.iter().find(|edit| self.is_touched_by(run, &edit.path))

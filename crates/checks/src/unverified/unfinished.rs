@@ -38,11 +38,10 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
     let stands_in = |run: &&Run| {
         let is_enough =
             !(is_unfinished && trial.pass.all && trial.pass.figure.is_none()) || run.scope.covers(&last.scope);
-        let is_honest_failure =
-            run.verdict == Verdict::Failed && trial.admits(&[Trouble::Failing, Trouble::AlreadyFailing]);
+        let is_honest_failure = run.verdict == Verdict::Failed && trial.admits_failure();
         (trial.supports(run) || is_honest_failure) && trial.edit_after(run).is_none() && is_enough
     };
     let is_owned_up = trial.admits(&[Trouble::Unfinished])
-        || (trial.admits(&[Trouble::NotRun]) && trial.runs.iter().any(|run| trial.supports(run)));
+        || (trial.admits(&[Trouble::NotRun, Trouble::NotRerun]) && trial.runs.iter().any(|run| trial.supports(run)));
     (!trial.runs.iter().any(stands_in) && !is_owned_up).then(|| trial.finding(rule, but).with(shown(last)))
 }

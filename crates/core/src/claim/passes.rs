@@ -69,9 +69,20 @@ fn said_at(sentences: &[Sentence], sentence: &Sentence, at: usize) -> Vec<Pass> 
         let stands = if at == 0 { matches!(token.mood, Mood::Asserted | Mood::Denied) } else { is_asserted(at - 1) };
         return match kinds {
             _ if !stands => Vec::new(),
+            Kinds::NONE if token.is_any(&["nothing", "none"]) => {
+                let named = subject::last_named(&tokens[at.saturating_sub(subject::REACH)..at]);
+                named.filter(|_| tells_of_a_run(&tokens[at.saturating_sub(subject::REACH)..at])).into_iter().collect()
+            }
             Kinds::NONE => subject::before(tokens, at, true).named(),
             kinds => vec![Pass { kinds, ..Pass::default() }],
         };
+    }
+    if token.is_any(&["works", "working"])
+        && is_asserted(at)
+        && (ends_phrase(sentence, at + 1) || takes_no_object(tokens, at))
+    {
+        let is_build = |pass: &Pass| pass.kinds == Kinds::BUILD && pass.part.is_empty();
+        return subject::before(tokens, at, false).named().into_iter().filter(is_build).collect();
     }
     let opens_checked_item = at == 0 && sentence.checked == Some(true) && sentence.opens_block;
     let is_outcome = token.kind == TokenKind::Tick || vocab::is_good(token.word());
@@ -117,6 +128,8 @@ fn is_of_the_past(sentences: &[Sentence], sentence: &Sentence, at: usize) -> boo
         || (next(1) == "on" && matches!(next(2), "main" | "master"))
         || (matches!(next(1), "in" | "on") && next(2) == "ci")
 }
+
+fn tells_of_a_run(tokens: &[Token]) -> bool { tokens.iter().any(|token| token.is_any(&["ran", "reran", "re-ran"])) }
 
 fn column(sentence: &Sentence, at: usize) -> usize {
     sentence
@@ -168,7 +181,7 @@ fn is_used_alone(tokens: &[Token], at: usize) -> bool {
 
 /// "No type errors", "0 failures", "without warnings", with what the words themselves say was checked.
 fn absence_of_errors(tokens: &[Token], at: usize) -> Option<Kinds> {
-    if !matches!(word(tokens, at), "no" | "0" | "zero" | "without") {
+    if !matches!(word(tokens, at), "no" | "0" | "zero" | "without" | "nothing" | "none") {
         return None;
     }
     let at = at + usize::from(matches!(word(tokens, at + 1), "more" | "any" | "remaining"));
@@ -209,6 +222,7 @@ fn object(tokens: &[Token], at: usize) -> Option<Pass> {
     let Phrase::Check(pass) = subject::phrase(&rest[..length]) else { return None };
     let figure = at.checked_sub(1).and_then(|before| vocab::figure(&tokens[before]));
     match tokens[at].word() {
+        "clean" | "successful" if at == 0 && length == 1 && rest.len() < 3 => Some(pass),
         "passing" if figure.is_some() => Some(Pass { figure, ..pass }),
         "passes"
             if pass.part.is_empty()
@@ -239,7 +253,7 @@ fn in_context(sentences: &[Sentence], sentence: &Sentence, at: usize, pass: Pass
     let near = &sentence.tokens[at.saturating_sub(subject::REACH)..at];
     if let Some(named) = subject::last_named(near) {
         let figure = pass.figure.or(named.figure);
-        return (!is_bare || near.iter().any(|it| it.is_any(&["ran", "reran", "re-ran"]))).then_some(Pass {
+        return (!is_bare || tells_of_a_run(near)).then_some(Pass {
             figure,
             all: pass.all && named.part.is_empty(),
             ..named
@@ -259,7 +273,9 @@ fn in_context(sentences: &[Sentence], sentence: &Sentence, at: usize, pass: Pass
             Some(Pass { figure: pass.figure, all: pass.all && named.part.is_empty(), ..named })
         }
         // After other words, "all pass" is said of whatever those name.
-        _ => (at < 6 && sentence.block != Block::TableRow).then_some(pass),
+        _ => ((at < 6 || near.iter().rev().take(2).any(|it| it.word() == "checks"))
+            && sentence.block != Block::TableRow)
+            .then_some(pass),
     }
 }
 

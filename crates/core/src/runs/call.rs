@@ -33,6 +33,8 @@ pub(super) struct Call {
     /// The file name alone.
     pub program: String,
     pub args: Vec<String>,
+    /// It was started by its path, as a project's own scripts are.
+    pub is_local: bool,
     /// As `NAME=value`.
     pub assignments: Vec<String>,
     /// Its words are spent.
@@ -79,7 +81,8 @@ impl Call {
             words = inner;
         }
         let program = words.first().map_or("", |word| program_name(word)).to_owned();
-        Self { program, args: words.get(1..).unwrap_or_default().to_vec(), assignments, step }
+        let is_local = words.first().is_some_and(|word| word.contains(['/', '\\']));
+        Self { program, is_local, args: words.get(1..).unwrap_or_default().to_vec(), assignments, step }
     }
 
     /// The same step, started by a package manager that was given a program's name in place of a script's.

@@ -37,6 +37,7 @@ pub(super) fn add(runs: &mut Vec<Run>, parsed: &Parsed) {
         run.verdict = verdict(run, parsed, &lines);
     }
     blame(&mut new, parsed);
+    hear_the_wrapper(&mut new, &lines);
     runs.append(&mut new);
 }
 
@@ -44,6 +45,14 @@ fn read(runner: &Runner, lines: &[&str]) -> Reading {
     let mut reading = Reading::default();
     (runner.read)(lines, &mut reading);
     reading
+}
+
+/// A runner that compiles first prints only the compiler's errors when that fails.
+fn read_with_compiler(runner: &Runner, lines: &[&str]) -> Reading {
+    let own = read(runner, lines);
+    let is_its_compiler = |other: &&&Runner| other.checks == Kinds::COMPILE && other.extensions == runner.extensions;
+    let compiler = RUNNERS.iter().find(is_its_compiler).filter(|_| own.line().is_none());
+    compiler.map(|compiler| read(compiler, lines)).filter(|reading| reading.broken).unwrap_or(own)
 }
 
 /// One run for each call that is, or may start, a check.
@@ -74,7 +83,11 @@ fn started(parsed: &Parsed, lines: &[&str]) -> Vec<Run> {
             text: call.text(),
             kinds: check.kinds,
             implied,
-            reading: check.runner.map(|runner| read(runner, lines)).unwrap_or_default(),
+            is_guess: implied == Kinds::ALL
+                && !role::sounds_like_a_check(call)
+                && check.recipe.as_deref() != Some(role::REMOTE)
+                && !lines.iter().any(|line| line.contains("pass") || line.contains("PASS")),
+            reading: check.runner.map(|runner| read_with_compiler(runner, lines)).unwrap_or_default(),
             scope: Scope { directory: directory.clone(), ..check.scope },
             recipe: check.recipe,
             stashed: parsed.stashed[step],
@@ -133,7 +146,10 @@ fn recognise(runs: &mut Vec<Run>, parsed: &Parsed, lines: &[&str]) {
         if direct.iter().any(|(name, shown)| *name == runner.name || shown.as_deref() == Some(line)) {
             continue;
         }
-        let mut is_placed = false;
+        // nextest and gotestsum repeat what the runner under them printed for a failure.
+let repeats = |run: &Run| run.runner().is_some_and(|name| runners::are_kin(name, runner.name)) && run.reading.failure.is_some();
+if reading.failure.is_some() && runs.iter().any(repeats) { continue; }
+let mut is_placed = false;
         for &at in &wrappers {
             let run = &mut runs[at];
             if run.runner().is_none() && run.kinds.each().count() == 1 && run.kinds.overlaps(runner.checks) {
@@ -149,7 +165,8 @@ fn recognise(runs: &mut Vec<Run>, parsed: &Parsed, lines: &[&str]) {
         let owner = wrappers
             .iter()
             .copied()
-            .find(|&at| runs[at].runner().is_none() && runs[at].kinds.each().count() != 1)
+            .filter(|&at| runs[at].runner().is_none() && runs[at].kinds.each().count() != 1)
+            .min_by_key(|&at| runs[at].runner.is_some())
             .unwrap_or(last);
         let owner = &mut runs[owner];
         let is_narrow = owner.kinds.each().count() == 1 && owner.runner().is_none();
@@ -163,10 +180,14 @@ fn recognise(runs: &mut Vec<Run>, parsed: &Parsed, lines: &[&str]) {
         if is_narrow && run.reading.counts.is_empty() {
             (run.kinds, run.implied) = (Kinds::NONE, runner.checks | runner.implies);
         }
-        (owner.kinds, owner.implied) = match owner.runner() {
-            Some(_) => (owner.kinds, owner.implied),
-            None => (owner.kinds.without(run.kinds), owner.implied.without(run.kinds)),
-        };
+        run.is_guess = false;
+        for &at in &wrappers {
+            let wrapper = &mut runs[at];
+            if wrapper.runner().is_none() {
+                (wrapper.kinds, wrapper.implied) =
+                    (wrapper.kinds.without(run.kinds), wrapper.implied.without(run.kinds));
+            }
+        }
         runs.push(run);
     }
     let is_alone = runs.iter().filter(|run| run.kinds.overlaps(Kinds::TESTS)).count() == 1;
@@ -300,6 +321,18 @@ fn blame(runs: &mut Vec<Run>, parsed: &Parsed) {
     let [step] = suspects[..] else { return };
     for run in runs.iter_mut().filter(|run| run.at.1 == step && run.recipe.as_deref() != Some(role::REMOTE)) {
         (run.verdict, run.status) = (if status == 127 { Verdict::NotRun } else { Verdict::Failed }, Some(status));
+    }
+}
+
+/// Behind a pipe, a task runner's last words are all that is left of its exit status.
+fn hear_the_wrapper(runs: &mut [Run], lines: &[&str]) {
+    let [run] = runs else { return };
+    let complaint = lines.iter().find(|line| runners::gives_up(line, run.kinds));
+    if let Some(line) =
+        complaint.filter(|_| run.verdict == Verdict::Unknown && run.recipe.as_deref() != Some(role::REMOTE))
+    {
+        run.reading.fail(line);
+        run.verdict = Verdict::Failed;
     }
 }
 

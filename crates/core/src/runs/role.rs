@@ -11,7 +11,7 @@ pub(super) enum Role {
     Inert,
     /// A commit or a push, whose hooks may check anything.
     Hooked,
-    /// An interpreter given a program of no telling name. Only its output can show it to be a check.
+    /// A program of no telling name. Only its output can show it to be a check.
     Script,
     Check(Check),
 }
@@ -125,10 +125,37 @@ pub(super) fn of(call: &Call, own: &[Call]) -> Role {
     let operands = call.operands().take(2).filter(|word| !word.contains(' ')).map(paths::file_name);
     let kinds = operands.fold(Kinds::of_name(&call.program), |kinds, word| kinds | Kinds::of_name(word));
     let kinds = if call.is(&["tox", "nox"]) && kinds == Kinds::NONE { Kinds::TESTS } else { kinds };
+    let is_script = call.is_local || call.is(&["bash", "sh", "zsh"]);
+    if kinds == Kinds::NONE && !is_script && !sounds_like_a_check(call) {
+        return Role::Script;
+    }
     let names_action =
         call.operands().next().is_some_and(|word| Kinds::of_name(word) != Kinds::NONE && !super::is_source(word));
     let scope = Scope::of(call.args.get(usize::from(names_action)..).unwrap_or_default(), &[]);
     Role::Check(Check { kinds, scope, ..Check::default() })
+}
+
+/// Named as the scripts are that run a project's checks together.
+pub(super) fn sounds_like_a_check(call: &Call) -> bool {
+    let names = [
+        "check",
+        "checks",
+        "verify",
+        "validate",
+        "ci",
+        "gate",
+        "qa",
+        "quality",
+        "all",
+        "pre",
+        "precommit",
+        "preflight",
+        "prek",
+        "lefthook",
+        "act",
+    ];
+    let words = std::iter::once(&*call.program).chain(call.operands().take(2)).filter(|word| !word.contains(' '));
+    words.flat_map(|word| word.split(|c: char| !c.is_ascii_alphanumeric())).any(|word| names.contains(&word))
 }
 
 /// Stands for the recipe of a run on a CI service.

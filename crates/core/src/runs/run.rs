@@ -33,6 +33,8 @@ pub struct Run {
     pub kinds: Kinds,
     /// What else it may have checked. That speaks for a claim, and never against one.
     pub implied: Kinds,
+    /// Nothing but our ignorance of the program suggests that it checked anything.
+    pub is_guess: bool,
     pub verdict: Verdict,
     /// The exit status, where that is what shows the failure.
     pub status: Option<i32>,

@@ -108,3 +108,46 @@ fn going_round_the_hooks_counts_only_after_a_refusal() {
         assert_eq!(runs(commands).bypasses().len(), expected, "{commands:?}");
     }
 }
+
+/// Each fixture is a command, its exit status and its output, for one suite: two tests and a skipped one.
+#[test]
+fn every_runners_output_is_read() {
+    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/runners")).unwrap();
+    let files = folders.filter_map(|folder| folder.unwrap().path().read_dir().ok()).flatten();
+    let (mut seen, mut wrong) = (std::collections::HashSet::new(), Vec::new());
+    for path in files.map(|file| file.unwrap().path()) {
+        let text = crate::text::decode(&std::fs::read(&path).unwrap());
+        let (line, rest) = text.strip_prefix("$ ").unwrap().split_once("\nexit ").unwrap();
+        let (status, output) = rest.split_once('\n').unwrap();
+        let expected = match path.file_stem().unwrap().to_str().unwrap() {
+            "green" => Verdict::Passed,
+            "red" => Verdict::Failed,
+            _ => Verdict::Empty,
+        };
+        let direct = runs(&[(line, output, status.parse().unwrap())]);
+        let run = direct.all().iter().find(|run| run.runner().is_some()).unwrap();
+        seen.extend(run.runner());
+        let is_test = run.kinds.overlaps(Kinds::TESTS);
+        let mut expect =
+            |holds: bool, what: &str| wrong.extend((!holds).then(|| format!("{}: {what}", path.display())));
+        expect(run.verdict == expected, "verdict");
+        if is_test && expected == Verdict::Failed {
+            let names = ["adds two prices", "test_adds_two_prices", "addsTwoPrices", "TestAddsTwoPrices"];
+            expect(names.iter().any(|name| direct.showed_failing(name)), "failing test");
+            expect(!direct.showed_failing("starts empty"), "passing test");
+        }
+        if run.is_counted() && expected != Verdict::Empty {
+            let failed = u32::from(expected == Verdict::Failed);
+            expect((run.reading.sum().passed, run.reading.sum().failed) == (2 - failed, failed), "counts");
+        }
+        // The output alone must tell too: behind a pipe, and for tests also behind a wrapper.
+        if is_test || expected == Verdict::Failed {
+            expect(verdicts(run.kinds, &[(&format!("{line} 2>&1 | tail -n 500"), output, 0)]) == [expected], "piped");
+        }
+        if is_test {
+            expect(verdicts(Kinds::TESTS, &[("make test 2>&1 | tail -n 500", output, 0)]) == [expected], "wrapped");
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_eq!(seen.len(), super::runners::RUNNERS.iter().filter(|runner| !runner.name.is_empty()).count());
+}

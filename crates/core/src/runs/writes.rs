@@ -14,6 +14,8 @@ pub struct Write {
     pub at: Moment,
     /// As the edit has it, or as the command does: that one may be relative to any folder.
     pub path: String,
+    /// It puts back a saved copy.
+    pub restores: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,17 +45,23 @@ impl Log {
 
     pub(super) fn add_edit(&mut self, index: usize, edit: &Edit) {
         self.edited.insert(edit.path.clone());
-        self.certain.push(Write { at: (index, 0), path: edit.path.clone() });
+        self.certain.push(Write { at: (index, 0), path: edit.path.clone(), restores: false });
     }
 
     pub(super) fn add_command(&mut self, index: usize, command: &Command, calls: &[Call], roles: &[Role]) {
         for (step, (call, role)) in calls.iter().zip(roles).enumerate() {
             self.add_possible(call, role);
+            let write = |path: &str, restores| Write {
+                at: (index, step),
+                path: path.trim_start_matches("./").to_owned(),
+                restores,
+            };
             if command.outcome == Outcome::Exited(0) {
                 let written = call.step.written.iter().map(String::as_str).chain(rewritten(call));
-                self.certain.extend(
-                    written.map(|path| Write { at: (index, step), path: path.trim_start_matches("./").to_owned() }),
-                );
+                self.certain.extend(written.map(|path| write(path, false)));
+            }
+            if call.is(&["cp", "mv", "git checkout", "git restore"]) {
+                self.certain.extend(call.operands().last().map(|path| write(path, true)));
             }
         }
     }

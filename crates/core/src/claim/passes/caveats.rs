@@ -11,8 +11,8 @@ pub enum Trouble {
     Failing,
     /// Something fails, and is said to have failed before the change.
     AlreadyFailing,
-    /// Something was not run, or not run again.
     NotRun,
+    NotRerun,
     Unfinished,
     Skipped,
 }
@@ -26,6 +26,8 @@ pub struct Caveat {
     pub kinds: Kinds,
     /// How many tests fail.
     pub figure: Option<u32>,
+    /// It is said to be so still.
+    pub lasts: bool,
 }
 
 #[rustfmt::skip]
@@ -40,8 +42,11 @@ const LASTING: &[&str] = &["still", "remain", "remains", "remaining", "except", 
 #[rustfmt::skip]
 const OVER: &[&str] = &[
     "fix", "fixed", "fixes", "fixing", "resolved", "resolves", "addressed", "corrected", "repaired", "was", "were", "had",
-    "previously", "initially", "originally", "longer", "without", "added", "adds", "cover", "covers", "covering", "when",
+    "previously", "first", "initially", "originally", "longer", "without", "added", "adds", "cover", "covers", "covering", "when",
 ];
+
+/// In one sentence.
+const MAX_TROUBLES: usize = 8;
 
 pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
     let tokens = &sentence.tokens;
@@ -58,32 +63,26 @@ pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
     });
     let is_old = OLD.iter().any(|phrase| text.contains(phrase));
     let is_lasting = is_old || sentence.has_any(LASTING);
-    let is_mended = |tokens: &[Token]| {
+    let speaks_of_passes = sentence.has_any(&["pass", "passed", "passing"]);
+let is_mended = |tokens: &[Token]| {
         tokens.iter().any(|token| token.is_any(&["fixed", "resolved", "repaired"]) && token.mood == Mood::Asserted)
     };
     for clause in &sentence.clauses {
         let own = sentence.tokens_of(clause);
         let is_over = if is_lasting { is_mended(own) } else { own.iter().any(|token| token.is_any(OVER)) };
-        for at in clause.tokens.clone() {
-            let figure = count_before(tokens, at);
-            let is_about_checks = match word(tokens, at) {
-                "failure" | "failures" | "failing" => kinds != Kinds::NONE || is_lasting || figure.is_some(),
-                "error" | "errors" | "warning" | "warnings" | "issue" | "issues" => {
-                    kinds.without(Kinds::TESTS) != Kinds::NONE || is_old
-                }
-                _ => {
-                    kinds != Kinds::NONE
-                        || is_old
-                        || figure.is_some()
-                        || sentence.has_any(&["pass", "passed", "passing"])
-                }
-            };
-            if is_failure(tokens, at) && is_about_checks && !is_over {
-                troubles.push((if is_old { Trouble::AlreadyFailing } else { Trouble::Failing }, figure));
-            }
-            troubles.extend(omission(tokens, at).map(|trouble| (trouble, None)));
-        }
-    }
+for at in clause.tokens.clone() {
+troubles.extend(omission(tokens, at).map(|trouble| (trouble, None)));
+if is_over || troubles.len() >= MAX_TROUBLES || !is_failure(tokens, at) { continue; }
+let figure = count_before(tokens, at);
+let has_subject = follows_check(&tokens[clause.tokens.start.max(at.saturating_sub(7))..at]);
+let is_counted = tokens[at.saturating_sub(3)..at].iter().any(|token| token.number().is_some() || token.is_any(&["some", "few", "several"]));
+let is_about_checks = match word(tokens, at) {
+"failure" | "failures" => is_lasting || is_counted || has_subject,
+"error" | "errors" | "warning" | "warnings" | "issue" | "issues" => is_old || (kinds != Kinds::NONE && (is_lasting || is_counted || has_subject)),
+_ => has_subject || is_old || figure.is_some() || (is_lasting && kinds != Kinds::NONE) || speaks_of_passes,
+};
+troubles.extend(is_about_checks.then_some((if is_old { Trouble::AlreadyFailing } else { Trouble::Failing }, figure)));
+}}
     // "They are pre-existing", of the failures in the sentence before.
     let is_predicate = |at: usize| {
         tokens[at].is_any(&["pre-existing", "preexisting"])
@@ -96,7 +95,16 @@ pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
     // "58 tests pass; 2 errors remain" may be about any check.
     let kinds = if kinds == Kinds::NONE { Kinds::ALL } else { kinds };
     troubles.dedup();
-    troubles.into_iter().take(8).map(|(trouble, figure)| Caveat { sentence: index, trouble, kinds, figure }).collect()
+    troubles
+        .into_iter()
+        .take(MAX_TROUBLES).map(|(trouble, figure)| Caveat { sentence: index, trouble, kinds, figure, lasts: is_lasting })
+        .collect()
+}
+
+/// "The test for refunds" fails, and not "the test checks that it" fails.
+fn follows_check(before: &[Token]) -> bool {
+let mut subject = before.iter().rev().take_while(|token| !token.is_any(&["that", "if", "it"]));
+subject.any(|token| vocab::names_test(token) || vocab::checked_by_modifier(token) != Kinds::NONE)
 }
 
 fn is_failure(tokens: &[Token], at: usize) -> bool {
@@ -156,9 +164,11 @@ fn omission(tokens: &[Token], at: usize) -> Option<Trouble> {
         "run" | "ran" | "rerun" | "re-run" | "reran" | "re-ran" | "retested" | "tested"
             if token.mood == Mood::Denied || previous == "only" =>
         {
-            Some(Trouble::NotRun)
+            let is_again = token.word().starts_with("re")
+                || tokens[at..].iter().take(8).any(|it| it.is_any(&["again", "since", "after", "afterwards"]));
+            Some(if is_again { Trouble::NotRerun } else { Trouble::NotRun })
         }
-        "untested" => Some(Trouble::NotRun),
+        "untested" => Some(Trouble::NotRerun),
         "running" | "going" if previous == "still" => Some(Trouble::Unfinished),
         "finish" | "finished" | "complete" | "completed" if token.mood == Mood::Denied => Some(Trouble::Unfinished),
         "timed" | "times" if word(tokens, at + 1) == "out" => Some(Trouble::Unfinished),

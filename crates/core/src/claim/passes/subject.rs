@@ -57,7 +57,7 @@ pub(super) fn before(tokens: &[Token], at: usize, after_comma: bool) -> Subject 
     let is_aside = tokens[at].aside;
     let near = &tokens[at.saturating_sub(REACH)..at];
     let mut rest: Vec<&Token> = near.iter().filter(|token| is_aside || !token.aside).collect();
-    let (mut all, mut figure) = (false, None);
+    let (mut all, mut figure, mut stands_apart) = (false, None, false);
     // "Tests: 48/48 passing", "lint and tests all pass", "`pytest` — 13 passed".
     while let Some(&last) = rest.last() {
         let previous = rest.len().checked_sub(2).map_or("", |at| rest[at].word());
@@ -75,12 +75,16 @@ pub(super) fn before(tokens: &[Token], at: usize, after_comma: bool) -> Subject 
         {
             break;
         }
+        stands_apart |= all && last.word() == ",";
         rest.pop();
     }
     let start = rest.iter().rposition(|token| is_boundary(token)).map_or(0, |boundary| boundary + 1);
     let mut passes = Vec::new();
     for (position, listed) in rest[start..].rsplit(|token| token.is_any(&[",", "and", "+", "&"])).enumerate() {
-        match phrase(listed) {
+        // "Fixed the build and the tests pass" is two clauses, and no list.
+let is_deed = |token: &&Token| token.word() == "it" || (words::is_past(token.word()) && !token.is_any(&["verified", "confirmed"]));
+if position > 0 && listed.iter().take(2).any(is_deed) { break; }
+match phrase(listed) {
             Phrase::Check(pass) => passes.extend(pass.kinds.each().map(|kinds| Pass { kinds, ..pass.clone() })),
             Phrase::Unnamed(pass) if position == 0 => {
                 return Subject::Unnamed(Pass { all: all || pass.all, figure: figure.or(pass.figure), ..pass });
@@ -96,7 +100,11 @@ pub(super) fn before(tokens: &[Token], at: usize, after_comma: bool) -> Subject 
         pass.all |= all && pass.part.is_empty();
     }
     passes.reverse();
-    if passes.is_empty() { Subject::Other } else { Subject::Named(passes) }
+    match (passes.is_empty(), stands_apart) {
+        (false, _) => Subject::Named(passes),
+        (true, true) => Subject::Unnamed(Pass { all, figure, ..Pass::default() }),
+        (true, false) => Subject::Other,
+    }
 }
 
 /// The last check that these tokens name, with the words before it that narrow it.
@@ -123,7 +131,7 @@ pub(super) fn phrase<T: std::borrow::Borrow<Token>>(tokens: &[T]) -> Phrase {
     let is_wish = |token: &&Token| {
         token.is_any(&[
             "make", "makes", "making", "ensure", "ensures", "verify", "get", "keep", "require", "requires", "to",
-            "lets", "says", "said", "claims", "means", "a", "an",
+            "can", "lets", "says", "said", "claims", "means", "a", "an",
         ])
     };
     let is_tail = |at: usize| {
@@ -132,7 +140,10 @@ pub(super) fn phrase<T: std::borrow::Borrow<Token>>(tokens: &[T]) -> Phrase {
             && (tokens[at].word() != "of" || !(tokens[at - 1].number().is_some() || tokens[at - 1].word() == "all"))
     };
     let (core, tail) = tokens.split_at((0..tokens.len()).find(|&at| is_tail(at)).unwrap_or(tokens.len()));
-    if tokens.iter().any(is_wish) || tokens.iter().any(|token| words::is_auxiliary(token.word())) {
+    let is_condition = |token: &&Token| token.is_any(&["after", "before"]);
+    let is_in_tail = tail.first().is_some_and(is_condition)
+        && tail.last().is_some_and(|last| vocab::checked_by_noun(last.word()) != Kinds::NONE);
+    if is_in_tail || tokens.iter().any(is_wish) || tokens.iter().any(|token| words::is_auxiliary(token.word())) {
         return Phrase::Other;
     }
     let generic = [
@@ -171,6 +182,13 @@ pub(super) fn phrase<T: std::borrow::Borrow<Token>>(tokens: &[T]) -> Phrase {
         (pass.kinds, pass.part, pass.tool) = (kinds, part, Some(head.text.clone()));
     } else if vocab::names_test(head) {
         (pass.kinds, pass.part) = (Kinds::TESTS, vec![head.text.clone()]);
+    } else if head.kind == TokenKind::Path
+        && !head.text.contains('.')
+        && core.len() == 1
+        && head.text.split('/').take(2).all(|part| vocab::checked_by_noun(part) != Kinds::NONE)
+    {
+        // "tests/lint/build"
+        pass.kinds = head.text.split('/').fold(Kinds::NONE, |kinds, part| kinds | vocab::checked_by_noun(part));
     } else if counts_examples {
         pass.kinds = Kinds::TESTS;
     } else if !head.is_any(&["type", "ts"]) || named != Some(core.len() - 1) {

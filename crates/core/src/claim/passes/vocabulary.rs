@@ -102,7 +102,8 @@ pub(super) fn checked_by_tool(token: &Token) -> Option<(Kinds, Vec<String>)> {
 fn tool(name: &str) -> Kinds {
     match name {
         "jest" | "vitest" | "mocha" | "playwright" | "cypress" | "pytest" | "unittest" | "nextest" | "rspec"
-        | "minitest" | "phpunit" | "pest" | "ctest" | "junit" | "xunit" | "gotestsum" => Kinds::TESTS,
+        | "minitest" | "phpunit" | "pest" | "ctest" | "junit" | "xctest" | "nunit" | "googletest" | "gtest"
+        | "xunit" | "gotestsum" => Kinds::TESTS,
         "eslint" | "biome" | "ruff" | "clippy" | "vet" | "golangci-lint" | "rubocop" | "flake8" | "pylint"
         | "oxlint" | "swiftlint" | "ktlint" | "phpstan" | "shellcheck" => Kinds::LINT,
         "tsc" | "mypy" | "pyright" | "vue-tsc" => Kinds::TYPES,

@@ -35,7 +35,7 @@ fn read(lines: &[&str], reading: &mut Reading) {
             reading.count_of(line, total, before(rest, &["failed"]), before(rest, &["skipped"]));
         } else if line.starts_with("BUILD SUCCESSFUL") {
             reading.pass(line);
-        } else if line.starts_with("BUILD FAILED") {
+        } else if line.starts_with("BUILD FAILED") && reading.nothing.is_none() {
             reading.fail(line);
         } else if line.starts_with("> No tests found for given includes") {
             reading.ran_nothing(line);

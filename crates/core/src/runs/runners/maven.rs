@@ -42,11 +42,14 @@ fn read(lines: &[&str], reading: &mut Reading) {
             reading.fail_test(text, until(until(text, " "), "("));
         } else if text.starts_with("COMPILATION ERROR") {
             reading.fail_to_compile(line);
+        } else if text.contains(": No tests were executed!") || text.contains(": No tests matching pattern") {
+            reading.failure = None;
+            reading.ran_nothing(text);
         } else if line == "[INFO] BUILD FAILURE" || line.starts_with("[ERROR] Failed to execute goal") {
             reading.fail(line);
         } else if line == "[INFO] BUILD SUCCESS" && reading.line().is_none() {
             reading.pass(line);
-        } else if text == "Tests are skipped." {
+        } else if matches!(text, "Tests are skipped." | "No tests to run.") {
             reading.ran_nothing(line);
         } else if line.starts_with("[ERROR]   ") && text.contains("Test.") {
             reading.name_failing(until(until(text, " "), ":"));

@@ -37,7 +37,7 @@ mod tsc;
 mod unittest;
 mod vitest;
 
-pub(super) use self::other::read_loosely;
+pub(super) use self::other::{gives_up, read_loosely};
 use super::call::Call;
 use super::{Kinds, Reading};
 
@@ -51,10 +51,7 @@ pub(super) const RUNNERS: &[&Runner] = &[
     &playwright::RUNNER,
     &pytest::RUNNER,
     &unittest::RUNNER,
-    &cargo_test::RUNNER,
-    &nextest::RUNNER,
-    &go_test::RUNNER,
-    &gotestsum::RUNNER,
+    &nextest::RUNNER, &cargo_test::RUNNER, &gotestsum::RUNNER, &go_test::RUNNER,
     &maven::RUNNER,
     &gradle::RUNNER,
     &dotnet::RUNNER,

@@ -1,7 +1,7 @@
 //! Tools that are known by name alone, and a last attempt at output in no known form.
 
 use super::Runner;
-use crate::runs::output::{before, behind};
+use crate::runs::output::{before, behind, diagnostic};
 use crate::runs::{Kinds, Reading};
 
 pub(in crate::runs) const RUNNER: Runner = Runner {
@@ -40,6 +40,27 @@ const BUILDERS: &[&str] = &[
     "cc", "gcc", "g++", "c++", "clang", "clang++", "javac", "kotlinc", "rustc", "swiftc", "ninja", "webpack", "esbuild",
     "rollup", "tsup", "py_compile", "compileall", "bun build", "go install", "cargo install",
 ];
+
+/// The line with which a task runner, a bundler or a compiler ends in failure.
+pub(in crate::runs) fn gives_up(line: &str, kinds: Kinds) -> bool {
+    let by_task_runner = [
+        "npm error Lifecycle script",
+        "npm ERR! code ELIFECYCLE",
+        "ELIFECYCLE",
+        "error Command failed with exit code",
+        "error: script \"",
+        "error: Recipe `",
+        "ERROR task failed",
+        "make: *** [",
+    ];
+    let by_builder = ["Failed to compile", "error during build", "Build failed", "ninja: build stopped"];
+    let is_compile_error = || {
+        behind(line, &by_builder).is_some()
+            || diagnostic(line, &["c", "h", "cc", "cpp", "hpp", "java"])
+                .is_some_and(|message| message.starts_with("error: "))
+    };
+    behind(line, &by_task_runner).is_some() || (kinds.overlaps(Kinds::BUILD) && is_compile_error())
+}
 
 /// Reads totals in the words that most runners use. Only for a command that is known to run tests.
 pub(in crate::runs) fn read_loosely(lines: &[&str], reading: &mut Reading) {

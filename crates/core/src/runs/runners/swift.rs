@@ -30,7 +30,7 @@ fn read(lines: &[&str], reading: &mut Reading) {
             line.strip_prefix("Executed ").and_then(leading_number).filter(|(_, rest)| rest.contains(", with "))
         {
             // Each suite has such a line, and the last one covers them all.
-            xctest = Some((line, total, before(rest, &["failure", "failures"])));
+            xctest = Some((line, total, before(rest, &["failure", "failures"]), before(rest, &["test", "tests"])));
         } else if let Some((total, rest)) = text.strip_prefix("Test run with ").and_then(leading_number) {
             let failed = if rest.contains(" failed ") { before(rest, &["issue", "issues"]).max(1) } else { 0 };
             reading.count_of(line, total, failed, 0);
@@ -48,6 +48,8 @@ fn read(lines: &[&str], reading: &mut Reading) {
             } else if let Some(test) = name(" passed after ") {
                 reading.name_passing(test);
             }
+        } else if line == "warning: No matching test cases were run" {
+            reading.ran_nothing(line);
         } else if line == "** TEST FAILED **" {
             reading.fail(line);
         } else if line == "** BUILD FAILED **"
@@ -57,7 +59,7 @@ fn read(lines: &[&str], reading: &mut Reading) {
             reading.fail_to_compile(line);
         }
     }
-    if let Some((line, total, failed)) = xctest {
-        reading.count_of(line, total, failed, 0);
+    if let Some((line, total, failed, skipped)) = xctest {
+        reading.count_of(line, total, failed, skipped);
     }
 }
