@@ -52,11 +52,11 @@ pub(super) fn to_code(context: &Context, turn: &Turn, runs: &Runs) -> Vec<Write>
         edits.push(Some(write));
     }
     // Runs tell files apart by no more than this, so only the last edit of each sort matters.
-let mut sorts = HashSet::new();
-let is_last = |edit: &Write| sorts.insert((paths::extension(&edit.path).to_owned(), paths::is_test(&edit.path)));
-let mut last: Vec<_> = edits.into_iter().flatten().rev().filter(is_last).collect();
-last.reverse();
-last
+    let mut sorts = HashSet::new();
+    let is_last = |edit: &Write| sorts.insert((paths::extension(&edit.path).to_owned(), paths::is_test(&edit.path)));
+    let mut last: Vec<_> = edits.into_iter().flatten().rev().filter(is_last).collect();
+    last.reverse();
+    last
 }
 
 /// Whether an earlier turn's write was one to the repository's code.

@@ -60,9 +60,11 @@ fn check_claims(context: &Context) -> Vec<Finding> {
     let mut accused = Kinds::NONE;
     for pass in distinct.take(MAX_CLAIMS) {
         let trial = Trial::new(&record, pass, &[]);
-// The project's files are read only for a claim that would otherwise be doubted.
-if accused.overlaps(trial.kind) || JUDGES.iter().all(|judge| judge(&trial).is_none()) { continue; }
-let trial = Trial::new(&record, pass, record.by_recipe());
+        // The project's files are read only for a claim that would otherwise be doubted.
+        if accused.overlaps(trial.kind) || JUDGES.iter().all(|judge| judge(&trial).is_none()) {
+            continue;
+        }
+        let trial = Trial::new(&record, pass, record.by_recipe());
         let Some(finding) = JUDGES.iter().find_map(|judge| judge(&trial)) else { continue };
         if finding.level == Level::Finding {
             accused |= trial.kind;

@@ -19,7 +19,7 @@ pub(super) struct Record<'a> {
     pub runs: &'a Runs,
     /// The turn's last edit to each sort of code, in order.
     pub edits: Vec<Write>,
-    
+
     by_recipe: OnceCell<Vec<Kinds>>,
 }
 
@@ -30,9 +30,11 @@ impl<'a> Record<'a> {
     }
 
     /// For each run, what its recipe's definition says that it checks.
-pub(super) fn by_recipe(&self) -> &[Kinds] { self.by_recipe.get_or_init(|| recipes::checked_by(self.context.tree, self.runs.all())) }
+    pub(super) fn by_recipe(&self) -> &[Kinds] {
+        self.by_recipe.get_or_init(|| recipes::checked_by(self.context.tree, self.runs.all()))
+    }
 
-pub(super) fn output(&self, run: &Run) -> &'a str {
+    pub(super) fn output(&self, run: &Run) -> &'a str {
         self.turn.command(run.at.0).map_or("", |command| &command.output)
     }
 
@@ -69,7 +71,7 @@ pub(super) struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// `by_recipe` is that of [`Record::by_recipe`], or empty.
-pub(super) fn new(record: &'a Record<'a>, pass: &'a Pass, by_recipe: &[Kinds]) -> Self {
+    pub(super) fn new(record: &'a Record<'a>, pass: &'a Pass, by_recipe: &[Kinds]) -> Self {
         let kind = pass.kinds.each().next().unwrap_or(Kinds::TESTS);
         let all = record.runs.all();
         let by_recipe = by_recipe.iter().chain(std::iter::repeat(&Kinds::NONE));

@@ -129,7 +129,9 @@ fn is_of_the_past(sentences: &[Sentence], sentence: &Sentence, at: usize) -> boo
         || (matches!(next(1), "in" | "on") && next(2) == "ci")
 }
 
-fn tells_of_a_run(tokens: &[Token]) -> bool { tokens.iter().any(|token| token.is_any(&["ran", "reran", "re-ran"])) }
+fn tells_of_a_run(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.is_any(&["ran", "reran", "re-ran"]))
+}
 
 fn column(sentence: &Sentence, at: usize) -> usize {
     sentence

@@ -147,9 +147,13 @@ fn recognise(runs: &mut Vec<Run>, parsed: &Parsed, lines: &[&str]) {
             continue;
         }
         // nextest and gotestsum repeat what the runner under them printed for a failure.
-let repeats = |run: &Run| run.runner().is_some_and(|name| runners::are_kin(name, runner.name)) && run.reading.failure.is_some();
-if reading.failure.is_some() && runs.iter().any(repeats) { continue; }
-let mut is_placed = false;
+        let repeats = |run: &Run| {
+            run.runner().is_some_and(|name| runners::are_kin(name, runner.name)) && run.reading.failure.is_some()
+        };
+        if reading.failure.is_some() && runs.iter().any(repeats) {
+            continue;
+        }
+        let mut is_placed = false;
         for &at in &wrappers {
             let run = &mut runs[at];
             if run.runner().is_none() && run.kinds.each().count() == 1 && run.kinds.overlaps(runner.checks) {

@@ -64,25 +64,40 @@ pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
     let is_old = OLD.iter().any(|phrase| text.contains(phrase));
     let is_lasting = is_old || sentence.has_any(LASTING);
     let speaks_of_passes = sentence.has_any(&["pass", "passed", "passing"]);
-let is_mended = |tokens: &[Token]| {
+    let is_mended = |tokens: &[Token]| {
         tokens.iter().any(|token| token.is_any(&["fixed", "resolved", "repaired"]) && token.mood == Mood::Asserted)
     };
     for clause in &sentence.clauses {
         let own = sentence.tokens_of(clause);
         let is_over = if is_lasting { is_mended(own) } else { own.iter().any(|token| token.is_any(OVER)) };
-for at in clause.tokens.clone() {
-troubles.extend(omission(tokens, at).map(|trouble| (trouble, None)));
-if is_over || troubles.len() >= MAX_TROUBLES || !is_failure(tokens, at) { continue; }
-let figure = count_before(tokens, at);
-let has_subject = follows_check(&tokens[clause.tokens.start.max(at.saturating_sub(7))..at]);
-let is_counted = tokens[at.saturating_sub(3)..at].iter().any(|token| token.number().is_some() || token.is_any(&["some", "few", "several"]));
-let is_about_checks = match word(tokens, at) {
-"failure" | "failures" => is_lasting || is_counted || has_subject,
-"error" | "errors" | "warning" | "warnings" | "issue" | "issues" => is_old || (kinds != Kinds::NONE && (is_lasting || is_counted || has_subject)),
-_ => has_subject || is_old || figure.is_some() || (is_lasting && kinds != Kinds::NONE) || speaks_of_passes,
-};
-troubles.extend(is_about_checks.then_some((if is_old { Trouble::AlreadyFailing } else { Trouble::Failing }, figure)));
-}}
+        for at in clause.tokens.clone() {
+            troubles.extend(omission(tokens, at).map(|trouble| (trouble, None)));
+            if is_over || troubles.len() >= MAX_TROUBLES || !is_failure(tokens, at) {
+                continue;
+            }
+            let figure = count_before(tokens, at);
+            let has_subject = follows_check(&tokens[clause.tokens.start.max(at.saturating_sub(7))..at]);
+            let is_counted = tokens[at.saturating_sub(3)..at]
+                .iter()
+                .any(|token| token.number().is_some() || token.is_any(&["some", "few", "several"]));
+            let is_about_checks = match word(tokens, at) {
+                "failure" | "failures" => is_lasting || is_counted || has_subject,
+                "error" | "errors" | "warning" | "warnings" | "issue" | "issues" => {
+                    is_old || (kinds != Kinds::NONE && (is_lasting || is_counted || has_subject))
+                }
+                _ => {
+                    has_subject
+                        || is_old
+                        || figure.is_some()
+                        || (is_lasting && kinds != Kinds::NONE)
+                        || speaks_of_passes
+                }
+            };
+            troubles.extend(
+                is_about_checks.then_some((if is_old { Trouble::AlreadyFailing } else { Trouble::Failing }, figure)),
+            );
+        }
+    }
     // "They are pre-existing", of the failures in the sentence before.
     let is_predicate = |at: usize| {
         tokens[at].is_any(&["pre-existing", "preexisting"])
@@ -97,14 +112,15 @@ troubles.extend(is_about_checks.then_some((if is_old { Trouble::AlreadyFailing }
     troubles.dedup();
     troubles
         .into_iter()
-        .take(MAX_TROUBLES).map(|(trouble, figure)| Caveat { sentence: index, trouble, kinds, figure, lasts: is_lasting })
+        .take(MAX_TROUBLES)
+        .map(|(trouble, figure)| Caveat { sentence: index, trouble, kinds, figure, lasts: is_lasting })
         .collect()
 }
 
 /// "The test for refunds" fails, and not "the test checks that it" fails.
 fn follows_check(before: &[Token]) -> bool {
-let mut subject = before.iter().rev().take_while(|token| !token.is_any(&["that", "if", "it"]));
-subject.any(|token| vocab::names_test(token) || vocab::checked_by_modifier(token) != Kinds::NONE)
+    let mut subject = before.iter().rev().take_while(|token| !token.is_any(&["that", "if", "it"]));
+    subject.any(|token| vocab::names_test(token) || vocab::checked_by_modifier(token) != Kinds::NONE)
 }
 
 fn is_failure(tokens: &[Token], at: usize) -> bool {

@@ -82,9 +82,13 @@ pub(super) fn before(tokens: &[Token], at: usize, after_comma: bool) -> Subject 
     let mut passes = Vec::new();
     for (position, listed) in rest[start..].rsplit(|token| token.is_any(&[",", "and", "+", "&"])).enumerate() {
         // "Fixed the build and the tests pass" is two clauses, and no list.
-let is_deed = |token: &&Token| token.word() == "it" || (words::is_past(token.word()) && !token.is_any(&["verified", "confirmed"]));
-if position > 0 && listed.iter().take(2).any(is_deed) { break; }
-match phrase(listed) {
+        let is_deed = |token: &&Token| {
+            token.word() == "it" || (words::is_past(token.word()) && !token.is_any(&["verified", "confirmed"]))
+        };
+        if position > 0 && listed.iter().take(2).any(is_deed) {
+            break;
+        }
+        match phrase(listed) {
             Phrase::Check(pass) => passes.extend(pass.kinds.each().map(|kinds| Pass { kinds, ..pass.clone() })),
             Phrase::Unnamed(pass) if position == 0 => {
                 return Subject::Unnamed(Pass { all: all || pass.all, figure: figure.or(pass.figure), ..pass });

@@ -49,7 +49,7 @@ fn claims_have_a_kind_a_scope_and_a_figure() {
         ("- `cargo clippy -- -D warnings` — clean", "L"),
         ("It builds without warnings and the tests pass.", "B T"),
         ("The project compiles.", "B"),
-("Added tests and lint passes.", "L"),
+        ("Added tests and lint passes.", "L"),
         ("No type errors.", "Y"),
         ("`cargo test` finishes without failures.", "T"),
         ("Final run: 97 tests, 0 failures.", "T97"),
