@@ -22,6 +22,8 @@ const NOT_FILES: &str = "pr pull issue ticket branch tag release label comment r
                          database db cache process session draft below above following investigation research audit \
                          recommendation estimate understanding table diagram overview commit schedule";
 
+const VAGUE: &str = "logic code change changes fix fixes feedback everything new two three";
+
 pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Work, Finding)> {
     if !inquiry.files.is_empty() {
         return None;
@@ -30,12 +32,27 @@ pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Work, Finding)> {
     let acted = inquiry
         .turn
         .is_some_and(|turn| turn.has_gaps || turn.commands().any(|command| may_write(command) && !has_failed(command)));
-    if acted || inquiry.elsewhere().has_edits() {
+    if acted || inquiry.work().any(|work| is_recalled(inquiry, work)) {
         return None;
     }
     let failed = inquiry.turn.and_then(|turn| turn.commands().rfind(|command| may_write(command)));
     let finding = Finding::new(&RULE, "changes are described, but nothing changed");
     Some((work, finding.with(failed.map(|command| Evidence::Command(command.line.clone())))))
+}
+
+/// After earlier edits, only a claim that shares few words with them is surely not about them.
+fn is_recalled(inquiry: &Inquiry, work: &Work) -> bool {
+    let elsewhere = inquiry.elsewhere();
+    let Object::Described(said) = &work.object else { return elsewhere.has_edits() };
+    let telling: Vec<_> = said.iter().filter(|word| !words::is_function_word(word) && !words::is_in(VAGUE, word)).collect();
+    let known = telling.iter().filter(|word| elsewhere.has_name(words::root(word))).count();
+    elsewhere.has_edits() && (telling.is_empty() || known > 0 || !is_asked_for(inquiry, &telling))
+}
+
+/// Whether this turn's prompt is about the same thing.
+fn is_asked_for(inquiry: &Inquiry, telling: &[&String]) -> bool {
+    let prompts = inquiry.turn.iter().flat_map(|turn| &turn.prompts).map(|prompt| prompt.to_lowercase());
+    prompts.into_iter().any(|prompt| telling.iter().any(|word| prompt.contains(words::root(word))))
 }
 
 fn is_about_files(inquiry: &Inquiry, work: &Work) -> bool {

@@ -40,3 +40,6 @@ impl Claim {
         Self { work: work::read(&sentences), passes: passes::read(&sentences), mentions, scope, sentences }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,30 @@
+use super::Claim;
+use super::admission::Speaker;
+
+/// Parted by `¦`: the words that steer the readers, and the marks that steer Markdown and the lexer.
+const PIECES: &str = "I¦added¦removed¦renamed¦skipped¦is¦now¦new¦has been¦no longer¦not¦the¦tests¦test¦check¦to¦in¦from¦for¦\
+                      and¦then¦it¦called¦gone¦Files changed¦File¦committed¦pass¦3¦1.2¦a.py¦`b`¦`--c`¦src/¦übersprungen¦删除¦é¦İ¦\
+                      🎉¦✅¦❌¦→¦—¦:¦,¦.¦;¦?¦(¦)¦[¦]¦{¦}¦`¦*¦**¦__¦\"¦“¦'¦\\¦|¦<br>¦<¦\n¦\n\n¦\r¦\n- ¦\n* ¦\n  - [x] ¦\n# ¦\n> ¦\
+                      \n```\n¦\n|File|Change|\n|-|-|\n|¦[a](b.py)¦https://¦\u{feff}¦\0";
+
+#[test]
+fn any_text_is_read_into_statements_that_point_at_its_sentences() {
+    let pieces: Vec<_> = PIECES.split('¦').collect();
+    let mut chance = fastrand::Rng::with_seed(7);
+    for _ in 0..4_000 {
+        let text: String = (0..chance.usize(..30))
+            .flat_map(|_| [pieces[chance.usize(..pieces.len())], if chance.u8(..4) == 0 { "" } else { " " }])
+            .collect();
+        let read = std::panic::catch_unwind(|| {
+            let claim = Claim::parse(&text);
+            let admissions = [Speaker::Agent, Speaker::User].map(|speaker| claim.admissions(speaker)).concat();
+            let mut cited = claim.work.iter().map(|it| it.sentence).chain(admissions.iter().map(|it| it.sentence));
+            cited.all(|sentence| sentence < claim.sentences.len())
+                && claim
+                    .sentences
+                    .iter()
+                    .all(|it| it.clauses.last().is_some_and(|last| last.tokens.end == it.tokens.len()))
+        });
+        assert!(matches!(read, Ok(true)), "{text:?}");
+    }
+}
