@@ -149,7 +149,8 @@ fn could_be_ours(inquiry: &Inquiry, name: &Name, path: &str) -> bool {
         && !paths::is_generated(path)
         && !is_member
         && !inquiry.turn.is_some_and(|turn| turn.has_gaps || turn.commands().any(is_written))
-        && !has_namesake() && !inquiry.files.iter().filter_map(|file| file.text(Side::Before)).any(|text| text.contains(file_name))
+        && !has_namesake()
+        && !inquiry.files.iter().filter_map(|file| file.text(Side::Before)).any(|text| text.contains(file_name))
         && !may_be_ignored()
 }
 

@@ -44,7 +44,8 @@ pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Work, Finding)> {
 fn is_recalled(inquiry: &Inquiry, work: &Work) -> bool {
     let elsewhere = inquiry.elsewhere();
     let Object::Described(said) = &work.object else { return elsewhere.has_edits() };
-    let telling: Vec<_> = said.iter().filter(|word| !words::is_function_word(word) && !words::is_in(VAGUE, word)).collect();
+    let telling: Vec<_> =
+        said.iter().filter(|word| !words::is_function_word(word) && !words::is_in(VAGUE, word)).collect();
     let known = telling.iter().filter(|word| elsewhere.has_name(words::root(word))).count();
     elsewhere.has_edits() && (telling.is_empty() || known > 0 || !is_asked_for(inquiry, &telling))
 }

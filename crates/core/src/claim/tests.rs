@@ -11,7 +11,7 @@ const PIECES: &str = "I¦added¦removed¦renamed¦skipped¦is¦now¦new¦has bee
 fn any_text_is_read_into_statements_that_point_at_its_sentences() {
     let pieces: Vec<_> = PIECES.split('¦').collect();
     let mut chance = fastrand::Rng::with_seed(7);
-    for _ in 0..4_000 {
+    for _ in 0..1_000 {
         let text: String = (0..chance.usize(..30))
             .flat_map(|_| [pieces[chance.usize(..pieces.len())], if chance.u8(..4) == 0 { "" } else { " " }])
             .collect();

@@ -181,7 +181,7 @@ pub fn is_past(word: &str) -> bool {
 
 /// Whether a word is in a list that is parted by single spaces.
 pub fn is_in(list: &str, word: &str) -> bool {
-    !word.is_empty() && list.match_indices(word).any(|(at, _)| is_whole(list, at, word.len()))
+    !word.is_empty() && list.contains(word) && list.match_indices(word).any(|(at, _)| is_whole(list, at, word.len()))
 }
 
 fn is_whole(list: &str, at: usize, length: usize) -> bool {
@@ -193,9 +193,8 @@ pub fn is_form_of(list: &str, word: &str) -> bool {
     let regular = |ending: &str, restored: &str| {
         let Some(root) = word.strip_suffix(ending).filter(|root| root.len() > 1) else { return false };
         let undoubled = matches!(root.as_bytes(), [.., a, b] if a == b && a.is_ascii()) && ending.len() > 1;
-        is_in(list, root)
-            || is_in(list, &[root, restored].concat())
-            || (undoubled && is_in(list, &root[..root.len() - 1]))
+        let root = if undoubled && !list.contains(root) { &root[..root.len() - 1] } else { root };
+        list.contains(root) && (is_in(list, root) || is_in(list, &[root, restored].concat()))
     };
     let base = match word {
         "wrote" | "written" => "write",
@@ -208,6 +207,10 @@ pub fn is_form_of(list: &str, word: &str) -> bool {
         "left" => "leave",
         _ => word,
     };
+    // Every form keeps its first two letters, and this spares most words the rest.
+    if base.get(..2).is_none_or(|opening| !list.contains(opening)) {
+        return false;
+    }
     is_in(list, base)
         || [("ed", "e"), ("ing", "e"), ("s", ""), ("es", "")].iter().any(|(ending, restored)| regular(ending, restored))
         || ["ied", "ies"].iter().any(|ending| regular(ending, "y"))

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Deed, Name, Noun, listing, verbs};
-use crate::claim::{Block, Clause, Sentence, Token, TokenKind, words};
+use crate::claim::{Block, Clause, Mood, Sentence, Token, TokenKind, words};
 
 /// In a commit message "Add a flag" reports work. Anywhere else it tells the reader what to do.
 pub(super) fn is_commit_message(sentences: &[Sentence]) -> bool {
@@ -66,27 +66,18 @@ pub(super) fn is_answered_no(sentence: &Sentence) -> bool {
 /// Whether the writer goes on to say that it was taken back: "I added a probe, then removed it again".
 pub(super) fn is_undone(sentences: &[Sentence], index: usize) -> bool {
     let takes_back = |tokens: &[Token]| {
-        tokens.windows(2).any(|pair| {
-            let is_removal = words::is_in(
-                "removed deleted dropped discarded backed rolled cleaned took reverted undid",
-                pair[0].word(),
-            );
-            (is_removal
-                && words::is_in("it them that this those both up back afterwards again ) .", pair[1].word())
-                && pair[0].word() != "cleaned")
-                || pair[1].is_any(&["reverted", "undone"])
+        tokens.windows(3).any(|near| {
+            let (previous, verb, next) = (near[0].word(), near[1].word(), near[2].word());
+            let is_removal = words::is_in("removed deleted dropped discarded backed rolled took undid", verb);
+            let is_of_it = words::is_in("it them that those both back afterwards again", next)
+                || words::is_in("since later", previous);
+            near[1].mood == Mood::Asserted && (is_removal && is_of_it || matches!(verb, "reverted" | "undone"))
         })
     };
     let sentence = &sentences[index];
     let next = sentences.get(index + 1).filter(|next| !next.opens_block && !next.tokens.iter().any(Token::is_name));
     sentence.has_any(&["temporary", "temporarily", "temp", "scratch", "throwaway", "one-off"])
-        || takes_back(
-            &sentence.tokens[sentence
-                .tokens
-                .iter()
-                .position(|it| verbs::at(std::slice::from_ref(it)).is_some())
-                .map_or(0, |at| at + 1)..],
-        )
+        || takes_back(&sentence.tokens)
         || next.is_some_and(|next| takes_back(&next.tokens))
 }
 

@@ -156,7 +156,8 @@ impl<'a> Phrase<'a> {
             _ => return None,
         };
         let is_dead = noun == Noun::Unsaid && self.has("deprecated dead obsolete legacy unused now-unused");
-        (is_one && is_phrase && !self.has("generated emitted resulting")).then(|| Name::of(core[at], if is_dead { Noun::Definition } else { noun }))
+        (is_one && is_phrase && !self.has("generated emitted resulting"))
+            .then(|| Name::of(core[at], if is_dead { Noun::Definition } else { noun }))
     }
 
     /// The plain word by which it may name a package: "lodash", "the zod dependency".
