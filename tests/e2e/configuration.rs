@@ -73,7 +73,7 @@ fn a_failure_of_the_projects_own_test_command_counts() {
     agent.prompt("Guard login().");
     agent.write("auth.js", GUARDED);
     agent.shell("bin/prove-it --fast", 1, |_| "no good".into());
-    agent.stop("Added a guard to auth.js. All tests pass.").notice_of(&["$ bin/prove-it --fast"]);
+    agent.stop("Added a guard to auth.js. All tests pass.").notice_of(&["the last run failed", "prove-it --fast"]);
 }
 
 #[test]
