@@ -35,6 +35,7 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: ./.github/actions/audit
+      # zizmor prefers `$/`, which actionlint 1.7 rejects.
+      - uses: ./.github/actions/audit # zizmor: ignore[self-repository]
         with:
           warn-only: "true"
