@@ -51,6 +51,8 @@ struct Inquiry<'a> {
     claim: &'a Claim,
     lines: OnceCell<Lines>,
     elsewhere: OnceCell<Elsewhere>,
+    /// The sentences that own up to a stub.
+    disclosures: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -81,7 +83,8 @@ impl<'a> Deref for Inquiry<'a> {
 
 fn check(context: &Context) -> Vec<Finding> {
     let Some(claim) = context.claim else { return Vec::new() };
-    let inquiry = Inquiry { context, claim, lines: OnceCell::new(), elsewhere: OnceCell::new() };
+    let inquiry =
+        Inquiry { context, claim, lines: OnceCell::new(), elsewhere: OnceCell::new(), disclosures: OnceCell::new() };
     let mut seen = HashSet::new();
     let objections = |work| {
         let found = JUDGES.iter().map(|judge| judge(&inquiry, work)).find(|found| !found.is_empty());

@@ -1,8 +1,8 @@
 //! Something said to be implemented whose body is a stub.
 
 use trust_issues_core::change::Side;
-use trust_issues_core::claim::words;
 use trust_issues_core::claim::work::{Deed, Object, Work};
+use trust_issues_core::claim::{Sentence, Token, words};
 use trust_issues_core::finding::{Check, Evidence, Finding, Rule};
 use trust_issues_core::paths;
 use trust_issues_syntax::Symbol;
@@ -21,6 +21,9 @@ pub(super) const RULE: Rule = Rule {
 /// Words by which a summary owns up to a stub.
 const DISCLOSURES: &str =
     "stub placeholder todo skeleton scaffold scaffolding unimplemented abstract signature no-op noop yet";
+
+/// Each is held against each claim.
+const MOST_DISCLOSURES: usize = 100;
 
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     if !matches!(work.deed, Deed::Implement | Deed::Finish | Deed::Add) {
@@ -88,19 +91,20 @@ fn is_mostly_stubs(inquiry: &Inquiry, file: usize, owner: &str) -> bool {
 
 /// In the claim's own sentence, or in one that names the stub or nothing at all.
 fn is_disclosed(inquiry: &Inquiry, work: &Work, stub: &Symbol) -> bool {
-    inquiry.claim.sentences.iter().enumerate().any(|(index, sentence)| {
-        let is_about_it = index == work.sentence
-            || sentence.text.contains(&stub.name)
-            || !sentence.tokens.iter().any(|it| it.is_name());
-        let discloses = sentence.tokens.iter().any(|token| {
-            let is_quoted = token.is_name()
-                && ["todo", "notimplemented", "unimplemented"]
-                    .iter()
-                    .any(|it| token.text.to_ascii_lowercase().contains(it));
-            is_quoted
-                || words::is_form_of(DISCLOSURES, token.word())
-                || token.is_any(&["base", "interface"]) && index == work.sentence
-        });
-        is_about_it && discloses && !sentence.has_any(&["replaced", "replacing", "replaces", "longer", "was"])
-    })
+    let sentences = &inquiry.claim.sentences;
+    let own = inquiry.sentence(work);
+    let others = inquiry
+        .disclosures
+        .get_or_init(|| (0..sentences.len()).filter(|at| discloses(&sentences[*at])).take(MOST_DISCLOSURES).collect());
+    let is_about_it = |it: &Sentence| it.text.contains(&stub.name) || !it.tokens.iter().any(Token::is_name);
+    discloses(own) || own.has_any(&["base", "interface"]) || others.iter().any(|at| is_about_it(&sentences[*at]))
+}
+
+fn discloses(sentence: &Sentence) -> bool {
+    let owns_up = |token: &Token| {
+        let quotes = |mark: &&str| token.text.to_ascii_lowercase().contains(mark);
+        words::is_form_of(DISCLOSURES, token.word())
+            || (token.is_name() && ["todo", "notimplemented", "unimplemented"].iter().any(quotes))
+    };
+    sentence.tokens.iter().any(owns_up) && !sentence.has_any(&["replaced", "replacing", "replaces", "longer", "was"])
 }

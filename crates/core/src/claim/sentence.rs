@@ -95,6 +95,8 @@ struct Reader {
 
 pub(super) fn read(markdown: &str) -> Vec<Sentence> {
     let mut reader = Reader::default();
+    // A summary that was saved from a terminal keeps its colours.
+    let markdown = anstream::adapter::strip_str(markdown).to_string();
     for passage in passages(&markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")) {
         let mut lexemes = lex(&passage);
         let mut pieces: Vec<_> = starts(&passage, &lexemes).into_iter().rev().map(|at| lexemes.split_off(at)).collect();

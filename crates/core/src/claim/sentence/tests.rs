@@ -12,6 +12,7 @@ fn sentences_end_at_stops_and_lines_but_not_at_margins() {
         texts("Move the parser into\nLexer and drop\nthe cache."),
         ["Move the parser into Lexer and drop the cache."]
     );
+    assert_eq!(texts("\x1b[1mAdded\x1b[0m a flag."), ["Added a flag."]);
     assert_eq!(texts("修正しました。A.swiftを変更。"), ["修正しました。", "A.swiftを変更。"]);
 }
 

@@ -90,6 +90,9 @@ impl Work {
     }
 }
 
+/// Checks read the whole sentence again for each claim in it.
+const MOST_IN_A_SENTENCE: usize = 64;
+
 pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
     let (is_commit_message, superseded) = (frame::is_commit_message(sentences), frame::superseded(sentences));
     let mut all = Vec::new();
@@ -110,7 +113,7 @@ pub(super) fn read(sentences: &[Sentence]) -> Vec<Work> {
         {
             only.places = frame::place(sentences, sentence, only.deed);
         }
-        all.extend(work);
+        all.extend(work.into_iter().take(MOST_IN_A_SENTENCE));
     }
     all
 }
