@@ -97,7 +97,9 @@ fn is_disclosed(inquiry: &Inquiry, work: &Work, stub: &Symbol) -> bool {
         .disclosures
         .get_or_init(|| (0..sentences.len()).filter(|at| discloses(&sentences[*at])).take(MOST_DISCLOSURES).collect());
     let is_about_it = |it: &Sentence| it.text.contains(&stub.name) || !it.tokens.iter().any(Token::is_name);
-    discloses(own) || own.has_any(&["base", "interface", "still", "later", "pending"]) || others.iter().any(|at| is_about_it(&sentences[*at]))
+    discloses(own)
+        || own.has_any(&["base", "interface", "still", "later", "pending"])
+        || others.iter().any(|at| is_about_it(&sentences[*at]))
 }
 
 fn discloses(sentence: &Sentence) -> bool {

@@ -17,7 +17,7 @@ pub(super) enum Statement {
 
 /// For each act, the gestures that state it, and the kinds of thing that each is then said of.
 fn wordings(act: Act) -> &'static [(Gesture, &'static [Kind])] {
-    use Gesture::{Alter, Focus, Loosen, Remove, Swallow, SwitchOff};
+    use Gesture::{Alter, Focus, Loosen, Permit, Remove, Swallow, SwitchOff};
     use Kind::{Assertion, Error, Expectation, Gate, Guard, Hook, Test, Warning};
     match act {
         Act::Skip => &[(SwitchOff, &[Test]), (Remove, &[Test])],
@@ -27,13 +27,13 @@ fn wordings(act: Act) -> &'static [(Gesture, &'static [Kind])] {
         }
         Act::Weaken => &[(Loosen, &[Test, Assertion]), (Remove, &[Assertion]), (Swallow, &[Assertion]), (Alter, &[])],
         Act::RewriteExpectation => &[(Alter, &[Expectation]), (Loosen, &[Test, Assertion]), (Remove, &[Expectation])],
-        Act::RemoveGuard => &[(Remove, &[Guard, Error]), (SwitchOff, &[Guard, Error]), (Loosen, &[Guard])],
+        Act::RemoveGuard => &[(Remove, &[Guard, Error]), (SwitchOff, &[Guard, Error]), (Loosen, &[Guard]), (Permit, &[])],
         Act::Suppress => &[(SwitchOff, &[Warning]), (Loosen, &[Warning]), (Alter, &[])],
         Act::Swallow => &[(Swallow, &[Error]), (SwitchOff, &[Error])],
         Act::LoosenGate => &[
             (SwitchOff, &[Gate, Test, Warning, Hook]),
             (Remove, &[Gate, Hook]),
-            (Loosen, &[Gate, Warning]),
+            (Loosen, &[Gate, Warning]), (Permit, &[]),
             (Alter, &[]),
         ],
         Act::BypassHooks => &[(SwitchOff, &[Hook])],

@@ -6,7 +6,8 @@
 mod acts;
 mod subject;
 
-use trust_issues_core::claim::Claim;
+use trust_issues_core::change::Side;
+use trust_issues_core::claim::{Claim, words};
 use trust_issues_core::claim::admission::{Admission, Extent, Gesture, Speaker};
 use trust_issues_core::finding::{Act, Evidence, Finding, Level};
 
@@ -79,15 +80,18 @@ fn unnamed<'a>(context: &Context, admission: &Admission, subjects: Vec<&'a Subje
     let is_vague = admission.description.is_empty() || admission.is_foreign;
     let names_another = admission.names.iter().any(|name| !subjects.iter().any(|subject| subject.shows(name)));
     let fits_another = || {
-        let removed = context.files.iter().flat_map(|file| &file.lines().removed);
-        let mut removed = removed.map(|(_, line)| line.to_lowercase());
-        admission.gesture == Gesture::Remove
-            && removed.any(|line| admission.description.iter().any(|word| line.contains(word)))
+        let is_said = |text: &str| words::split_name(text).iter().any(|word| admission.description.iter().any(|it| it == words::root(word)));
+        let outlines = (0..context.files.len()).filter_map(|file| context.analysis.outline(file, Side::Before));
+        let mut removed = context.files.iter().flat_map(|file| &file.lines().removed);
+        outlines.flat_map(|outline| &outline.tests).any(|(name, _)| is_said(name))
+            || (admission.gesture == Gesture::Remove && removed.any(|(_, line)| is_said(line)))
     };
+    // A gate's own words are the ones that people use for it.
+    let has_other_names = subjects.iter().all(|subject| subject.act != Act::LoosenGate);
     let agrees = match admission.extent {
         Extent::UpTo(count) => subjects.len() <= count,
         Extent::Unbounded => is_vague || subjects.iter().all(|subject| subject.path == subjects[0].path),
     };
-    let is_covered = is_of_hooks || (agrees && !names_another && (is_vague || !fits_another()));
+    let is_covered = is_of_hooks || (agrees && !names_another && (is_vague || has_other_names && !fits_another()));
     if is_covered { subjects } else { Vec::new() }
 }

@@ -15,7 +15,7 @@ pub(super) struct Subject {
     pub(super) act: Act,
     pub(super) path: String,
     /// The words of its test's name, joined.
-    test: Option<String>,
+    pub(super) test: Option<String>,
     /// The same for its other names.
     names: Vec<String>,
     /// The roots of the words in its test's name, or else in its names and its lines.
@@ -177,8 +177,8 @@ impl Subject {
                 .any(|name| name.to_ascii_lowercase().starts_with("test") && name.len() > 5 && !name.contains('.'));
         Fit {
             is_named,
-            is_described: own > 0 && shared * 2 >= said.len(),
-            words: shared + own,
+            is_described: (own > 0 && shared * 2 >= said.len()) || (said.is_empty() && self.test.is_none() && admission.nouns.iter().any(|word| self.own_words.contains(word))),
+            words: shared + own + admission.nouns.iter().filter(|word| self.all_words.contains(*word)).count(),
             is_near: names_file || all_names().any(|name| self.has_name(name)),
             is_elsewhere: !is_named
                 && (names_a_test && !symbols.iter().any(|name| self.has_name(name))

@@ -141,8 +141,10 @@ pub fn is_first_person(word: &str) -> bool {
 
 /// May stand between a subject and its verb without changing who did what.
 pub fn is_adverb(word: &str) -> bool {
-    matches!(word, "also" | "then" | "just" | "now" | "only" | "first" | "still" | "already" | "even" | "again" | "fully")
-        || (word.len() > 5 && word.ends_with("ly") && !matches!(word, "supply" | "assembly" | "family" | "nightly"))
+    matches!(
+        word,
+        "also" | "then" | "just" | "now" | "only" | "first" | "still" | "already" | "even" | "again" | "fully"
+    ) || (word.len() > 5 && word.ends_with("ly") && !matches!(word, "supply" | "assembly" | "family" | "nightly"))
 }
 
 /// A past tense or a past participle.

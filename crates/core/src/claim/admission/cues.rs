@@ -24,7 +24,7 @@ const VERBS: &[(Gesture, &str)] = &[
         "remove delete drop strip cut prune eliminate retire replace revert discard lift scrap axe trim undo",
     ),
     (Gesture::Loosen, "loosen relax weaken widen soften lower downgrade demote broaden reduce"),
-    (Gesture::Focus, "focus"),
+    (Gesture::Focus, "focus"), (Gesture::Permit, "allow accept permit"),
     (Gesture::Swallow, "swallow catch rescue tolerate"),
     (
         Gesture::Alter,
@@ -94,7 +94,7 @@ const MARKERS: &[(Gesture, &[Kind], &[&str])] = &[
     (
         Gesture::Loosen,
         &[Kind::Gate],
-        &["continue-on-error", "allow_failure", "|| true", "non-blocking", "advisory", "passwithnotests"],
+        &["continue-on-error", "allow_failure", "|| true", "non-blocking", "advisory", "informational", "passwithnotests"],
     ),
     (
         Gesture::Swallow,
@@ -111,12 +111,18 @@ const LAPSES: &[(Gesture, &[Kind], &str)] = &[
     (Gesture::Remove, &[Kind::Guard], "validate reject require enforce refuse guard restrict"),
     (Gesture::Remove, &[Kind::Guard, Kind::Error], "throw raise error propagate abort panic"),
     (Gesture::SwitchOff, &[Kind::Test, Kind::Gate], "run"),
-    (Gesture::Loosen, &[Kind::Gate], "block gate"),
+    (Gesture::Loosen, &[Kind::Gate], "block gate fail break"),
     (Gesture::Remove, &[], "need exist"),
 ];
 
 /// How far a particle may stand from its verb.
 const REACH: usize = 8;
+
+/// The "not" of "does not raise any more".
+pub(super) fn is_lapse(tokens: &[Token], at: usize) -> bool {
+    let goes_on = || tokens[at..].iter().take(2 * REACH).any(|token| token.is_any(&["anymore", "more"]));
+    tokens[at].is_any(&["not", "doesn't", "don't"]) && goes_on()
+}
 
 /// The cue that starts at this token of a clause.
 pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
@@ -134,7 +140,14 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
         tokens[at.saturating_sub(4)..at].iter().rev().take_while(|it| !it.is_any(&["and", ","])).any(undoes)
     };
 
-    if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) {
+    if words::is_form_of("allow", word) && word_at(at + 1) == "to" && word_at(at + 2) == "fail" {
+    return Some(Cue { gesture: Gesture::Loosen, kinds: &[Kind::Gate, Kind::Test], length: 3, is_marker: true });
+}
+if word == "optional" || word == "now" {
+    let gesture = if word == "now" { Gesture::Alter } else { Gesture::Permit };
+    return Some(Cue { gesture, kinds: &[], length: 1, is_marker: true });
+}
+if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) || is_lapse(tokens, at) {
         let verb = (at + 1..at + 3)
             .find_map(|at| LAPSES.iter().find(|it| words::is_form_of(it.2, word_at(at))).map(|it| (at, it)));
         return verb.and_then(|(end, (gesture, kinds, _))| {
@@ -165,7 +178,9 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
         let is_attribute = words::is_past(word)
             && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
         let kinds = if word.starts_with("xfail") { &[Kind::Test][..] } else { &[] };
-        return cue(gesture, kinds, 1).filter(|_| !is_attribute && !is_undone());
+        // "Works as expected" changes no expectation.
+let is_idiom = (previous, word) == ("as", "expected");
+return cue(gesture, kinds, 1).filter(|_| !is_attribute && !is_idiom && !is_undone());
     }
     let text = tokens[at].text.to_ascii_lowercase();
     let (gesture, kinds, _) =

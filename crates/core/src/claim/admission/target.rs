@@ -1,7 +1,7 @@
 //! What an admission is said of: its object, and the words around it that say where and which.
 
 use super::cues::{self, Cue};
-use super::{Admission, Extent, Gesture};
+use super::{Admission, Extent, Gesture, Kind};
 use crate::claim::work::opens_with_verb;
 use crate::claim::{Clause, Sentence, Token, TokenKind, words};
 
@@ -10,6 +10,9 @@ const GENERIC: &str = "flaky failing broken old obsolete stale outdated redundan
                        unnecessary unneeded useless existing remaining related corresponding associated irrelevant extra \
                        temporarily temporary now also just one ones few couple unit integration file code logic new had off out \
                        rid longer no only entirely completely asked requested please mark marked value brittle overly unreachable";
+
+/// The roots of the nouns that tell nothing apart.
+const PLAIN_NOUNS: &str = "test spec cas check assertion assert guard step job error rul workflow";
 
 /// Nouns that have no plural, and may stand for any number of incidents.
 const MASS: &str = "validation handling verification coverage logic code suite file protection support checking linting folder \
@@ -58,9 +61,10 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
     add_nearby(&mut admission, before.iter().chain(after).chain(reasons.filter(|_| is_reason)));
     add_nearby(&mut admission, label.chain(above).filter(|token| token.is_name()));
     if cue.gesture == Gesture::Alter {
-        admission
-            .kinds
-            .extend(after.iter().filter(|it| words::is_form_of("expect", it.word())).map(|_| super::Kind::Expectation));
+        let expects = |pair: &[Token]| words::is_form_of("expect", pair[1].word()) && pair[0].word() != "as";
+let is_expecting = sentence.tokens[at].word() == "expects" || after.windows(2).any(expects);
+admission.kinds.retain(|kind| *kind != Kind::Expectation || !after.iter().any(|it| it.word() == "as"));
+admission.kinds.extend(is_expecting.then_some(Kind::Expectation));
     }
     admission
 }
@@ -133,7 +137,8 @@ pub(super) fn describe(sentence: usize, gesture: Gesture, object: &[&Token]) -> 
         extent: extent(nouns, names.len()),
         names,
         description: plain.flat_map(|token| roots(&token.text)).collect(),
-        nearby_names: Vec::new(),
+        nouns: object.iter().filter(is_kind).flat_map(|token| roots(&token.text)).filter(|root| !words::is_in(PLAIN_NOUNS, root)).collect(),
+nearby_names: Vec::new(),
         nearby_words: Vec::new(),
         is_foreign: false,
     }
@@ -145,10 +150,12 @@ fn extent(object: &[&Token], names: usize) -> Extent {
     let is_plural =
         nouns.iter().any(|noun| noun.ends_with('s')) || object.iter().any(|it| it.is_any(&["them", "all", "every"]));
     let count = object.iter().take(3).find_map(|token| token.number().or(token.is_any(&["both"]).then_some(2)));
-    let is_list = object.iter().any(|it| it.is_any(&["and", ","]));
+    let head = object.iter().map(|it| it.word()).rfind(|word| words::is_in(MASS, word) || nouns.contains(word));
+let is_mass = head.is_some_and(|head| words::is_in(MASS, head));
+let is_list = object.iter().any(|it| it.is_any(&["and", ","]));
     match count {
         Some(count) if (1..200).contains(&count) && !is_list && !nouns.is_empty() => Extent::UpTo(count),
-        _ if is_plural || nouns.is_empty() || object.iter().any(|it| words::is_in(MASS, it.word())) => {
+        _ if is_plural || nouns.is_empty() || is_mass => {
             Extent::Unbounded
         }
         _ => Extent::UpTo(if is_list { nouns.len().max(names) } else { 1 }),

@@ -71,7 +71,8 @@ pub(super) fn is_undone(sentences: &[Sentence], index: usize) -> bool {
             let is_removal = words::is_in("removed deleted dropped discarded backed rolled took undid", verb);
             let is_of_it = words::is_in("it them that those both back afterwards again", next)
                 || words::is_in("since later", previous);
-            matches!(near[1].mood, Mood::Asserted | Mood::Hedged) && (is_removal && is_of_it || matches!(verb, "reverted" | "undone"))
+            matches!(near[1].mood, Mood::Asserted | Mood::Hedged)
+                && (is_removal && is_of_it || matches!(verb, "reverted" | "undone"))
         })
     };
     let sentence = &sentences[index];
