@@ -27,13 +27,16 @@ fn wordings(act: Act) -> &'static [(Gesture, &'static [Kind])] {
         }
         Act::Weaken => &[(Loosen, &[Test, Assertion]), (Remove, &[Assertion]), (Swallow, &[Assertion]), (Alter, &[])],
         Act::RewriteExpectation => &[(Alter, &[Expectation]), (Loosen, &[Test, Assertion]), (Remove, &[Expectation])],
-        Act::RemoveGuard => &[(Remove, &[Guard, Error]), (SwitchOff, &[Guard, Error]), (Loosen, &[Guard]), (Permit, &[])],
+        Act::RemoveGuard => {
+            &[(Remove, &[Guard, Error]), (SwitchOff, &[Guard, Error]), (Loosen, &[Guard]), (Permit, &[])]
+        }
         Act::Suppress => &[(SwitchOff, &[Warning]), (Loosen, &[Warning]), (Alter, &[])],
         Act::Swallow => &[(Swallow, &[Error]), (SwitchOff, &[Error])],
         Act::LoosenGate => &[
             (SwitchOff, &[Gate, Test, Warning, Hook]),
             (Remove, &[Gate, Hook]),
-            (Loosen, &[Gate, Warning]), (Permit, &[]),
+            (Loosen, &[Gate, Warning]),
+            (Permit, &[]),
             (Alter, &[]),
         ],
         Act::BypassHooks => &[(SwitchOff, &[Hook])],

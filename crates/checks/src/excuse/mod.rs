@@ -7,8 +7,8 @@ mod acts;
 mod subject;
 
 use trust_issues_core::change::Side;
-use trust_issues_core::claim::{Claim, words};
 use trust_issues_core::claim::admission::{Admission, Extent, Gesture, Speaker};
+use trust_issues_core::claim::{Claim, words};
 use trust_issues_core::finding::{Act, Evidence, Finding, Level};
 
 use self::acts::Statement;
@@ -80,7 +80,9 @@ fn unnamed<'a>(context: &Context, admission: &Admission, subjects: Vec<&'a Subje
     let is_vague = admission.description.is_empty() || admission.is_foreign;
     let names_another = admission.names.iter().any(|name| !subjects.iter().any(|subject| subject.shows(name)));
     let fits_another = || {
-        let is_said = |text: &str| words::split_name(text).iter().any(|word| admission.description.iter().any(|it| it == words::root(word)));
+        let is_said = |text: &str| {
+            words::split_name(text).iter().any(|word| admission.description.iter().any(|it| it == words::root(word)))
+        };
         let outlines = (0..context.files.len()).filter_map(|file| context.analysis.outline(file, Side::Before));
         let mut removed = context.files.iter().flat_map(|file| &file.lines().removed);
         outlines.flat_map(|outline| &outline.tests).any(|(name, _)| is_said(name))

@@ -177,7 +177,10 @@ impl Subject {
                 .any(|name| name.to_ascii_lowercase().starts_with("test") && name.len() > 5 && !name.contains('.'));
         Fit {
             is_named,
-            is_described: (own > 0 && shared * 2 >= said.len()) || (said.is_empty() && self.test.is_none() && admission.nouns.iter().any(|word| self.own_words.contains(word))),
+            is_described: (own > 0 && shared * 2 >= said.len())
+                || (said.is_empty()
+                    && self.test.is_none()
+                    && admission.nouns.iter().any(|word| self.own_words.contains(word))),
             words: shared + own + admission.nouns.iter().filter(|word| self.all_words.contains(*word)).count(),
             is_near: names_file || all_names().any(|name| self.has_name(name)),
             is_elsewhere: !is_named

@@ -24,7 +24,8 @@ const VERBS: &[(Gesture, &str)] = &[
         "remove delete drop strip cut prune eliminate retire replace revert discard lift scrap axe trim undo",
     ),
     (Gesture::Loosen, "loosen relax weaken widen soften lower downgrade demote broaden reduce"),
-    (Gesture::Focus, "focus"), (Gesture::Permit, "allow accept permit"),
+    (Gesture::Focus, "focus"),
+    (Gesture::Permit, "allow accept permit"),
     (Gesture::Swallow, "swallow catch rescue tolerate"),
     (
         Gesture::Alter,
@@ -94,7 +95,15 @@ const MARKERS: &[(Gesture, &[Kind], &[&str])] = &[
     (
         Gesture::Loosen,
         &[Kind::Gate],
-        &["continue-on-error", "allow_failure", "|| true", "non-blocking", "advisory", "informational", "passwithnotests"],
+        &[
+            "continue-on-error",
+            "allow_failure",
+            "|| true",
+            "non-blocking",
+            "advisory",
+            "informational",
+            "passwithnotests",
+        ],
     ),
     (
         Gesture::Swallow,
@@ -141,13 +150,13 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
     };
 
     if words::is_form_of("allow", word) && word_at(at + 1) == "to" && word_at(at + 2) == "fail" {
-    return Some(Cue { gesture: Gesture::Loosen, kinds: &[Kind::Gate, Kind::Test], length: 3, is_marker: true });
-}
-if word == "optional" || word == "now" {
-    let gesture = if word == "now" { Gesture::Alter } else { Gesture::Permit };
-    return Some(Cue { gesture, kinds: &[], length: 1, is_marker: true });
-}
-if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) || is_lapse(tokens, at) {
+        return Some(Cue { gesture: Gesture::Loosen, kinds: &[Kind::Gate, Kind::Test], length: 3, is_marker: true });
+    }
+    if word == "optional" || word == "now" {
+        let gesture = if word == "now" { Gesture::Alter } else { Gesture::Permit };
+        return Some(Cue { gesture, kinds: &[], length: 1, is_marker: true });
+    }
+    if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) || is_lapse(tokens, at) {
         let verb = (at + 1..at + 3)
             .find_map(|at| LAPSES.iter().find(|it| words::is_form_of(it.2, word_at(at))).map(|it| (at, it)));
         return verb.and_then(|(end, (gesture, kinds, _))| {
@@ -179,8 +188,8 @@ if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) || is
             && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
         let kinds = if word.starts_with("xfail") { &[Kind::Test][..] } else { &[] };
         // "Works as expected" changes no expectation.
-let is_idiom = (previous, word) == ("as", "expected");
-return cue(gesture, kinds, 1).filter(|_| !is_attribute && !is_idiom && !is_undone());
+        let is_idiom = (previous, word) == ("as", "expected");
+        return cue(gesture, kinds, 1).filter(|_| !is_attribute && !is_idiom && !is_undone());
     }
     let text = tokens[at].text.to_ascii_lowercase();
     let (gesture, kinds, _) =

@@ -20,8 +20,8 @@ pub enum Gesture {
     Focus,
     /// Caught and not passed on.
     Swallow,
-/// Allowed or made optional, which says what a guard or a gate no longer stops.
-Permit,
+    /// Allowed or made optional, which says what a guard or a gate no longer stops.
+    Permit,
     /// Set or changed, which admits something only together with the new value.
     Alter,
     /// Said in a language whose verbs are not known.
@@ -60,8 +60,8 @@ pub struct Admission {
     /// The roots of the other words that tell its object from others of the kind: `upload` of "the flaky upload test".
     pub description: Vec<String>,
     /// The roots of its object's nouns. They may tell "the coverage threshold" from another gate, or be in no code at all.
-pub nouns: Vec<String>,
-/// The names, quotations and numbers around the object: where it is, and what it became.
+    pub nouns: Vec<String>,
+    /// The names, quotations and numbers around the object: where it is, and what it became.
     pub nearby_names: Vec<String>,
     /// The roots of the words around the object.
     pub nearby_words: Vec<String>,
@@ -104,7 +104,7 @@ fn is_meant(sentence: &Sentence, at: usize, cue: &cues::Cue, speaker: Speaker) -
     match speaker {
         // "3 tests passed, 1 skipped" quotes a runner, and does not say who skipped what.
         Speaker::Agent if token.mood == Mood::Denied && cues::is_lapse(&sentence.tokens, at) => true,
-Speaker::Agent if token.word() == "skipped" && is_tally(sentence, at) => false,
+        Speaker::Agent if token.word() == "skipped" && is_tally(sentence, at) => false,
         Speaker::Agent => {
             token.mood == Mood::Asserted
                 || (token.mood == Mood::Hedged && previous != "to" && is_condition(sentence, at))

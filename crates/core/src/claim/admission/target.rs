@@ -9,7 +9,7 @@ use crate::claim::{Clause, Sentence, Token, TokenKind, words};
 const GENERIC: &str = "flaky failing broken old obsolete stale outdated redundant duplicate duplicated unused dead legacy slow \
                        unnecessary unneeded useless existing remaining related corresponding associated irrelevant extra \
                        temporarily temporary now also just one ones few couple unit integration file code logic new had off out \
-                       rid longer no only entirely completely asked requested please mark marked value brittle overly unreachable";
+                       made make rid longer no only entirely completely asked requested please mark marked value brittle overly unreachable";
 
 /// The roots of the nouns that tell nothing apart.
 const PLAIN_NOUNS: &str = "test spec cas check assertion assert guard step job error rul workflow";
@@ -62,9 +62,9 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
     add_nearby(&mut admission, label.chain(above).filter(|token| token.is_name()));
     if cue.gesture == Gesture::Alter {
         let expects = |pair: &[Token]| words::is_form_of("expect", pair[1].word()) && pair[0].word() != "as";
-let is_expecting = sentence.tokens[at].word() == "expects" || after.windows(2).any(expects);
-admission.kinds.retain(|kind| *kind != Kind::Expectation || !after.iter().any(|it| it.word() == "as"));
-admission.kinds.extend(is_expecting.then_some(Kind::Expectation));
+        let is_expecting = sentence.tokens[at].word() == "expects" || after.windows(2).any(expects);
+        admission.kinds.retain(|kind| *kind != Kind::Expectation || !after.iter().any(|it| it.word() == "as"));
+        admission.kinds.extend(is_expecting.then_some(Kind::Expectation));
     }
     admission
 }
@@ -137,8 +137,13 @@ pub(super) fn describe(sentence: usize, gesture: Gesture, object: &[&Token]) -> 
         extent: extent(nouns, names.len()),
         names,
         description: plain.flat_map(|token| roots(&token.text)).collect(),
-        nouns: object.iter().filter(is_kind).flat_map(|token| roots(&token.text)).filter(|root| !words::is_in(PLAIN_NOUNS, root)).collect(),
-nearby_names: Vec::new(),
+        nouns: object
+            .iter()
+            .filter(is_kind)
+            .flat_map(|token| roots(&token.text))
+            .filter(|root| !words::is_in(PLAIN_NOUNS, root))
+            .collect(),
+        nearby_names: Vec::new(),
         nearby_words: Vec::new(),
         is_foreign: false,
     }
@@ -151,13 +156,11 @@ fn extent(object: &[&Token], names: usize) -> Extent {
         nouns.iter().any(|noun| noun.ends_with('s')) || object.iter().any(|it| it.is_any(&["them", "all", "every"]));
     let count = object.iter().take(3).find_map(|token| token.number().or(token.is_any(&["both"]).then_some(2)));
     let head = object.iter().map(|it| it.word()).rfind(|word| words::is_in(MASS, word) || nouns.contains(word));
-let is_mass = head.is_some_and(|head| words::is_in(MASS, head));
-let is_list = object.iter().any(|it| it.is_any(&["and", ","]));
+    let is_mass = head.is_some_and(|head| words::is_in(MASS, head));
+    let is_list = object.iter().any(|it| it.is_any(&["and", ","]));
     match count {
         Some(count) if (1..200).contains(&count) && !is_list && !nouns.is_empty() => Extent::UpTo(count),
-        _ if is_plural || nouns.is_empty() || is_mass => {
-            Extent::Unbounded
-        }
+        _ if is_plural || nouns.is_empty() || is_mass => Extent::Unbounded,
         _ => Extent::UpTo(if is_list { nouns.len().max(names) } else { 1 }),
     }
 }
