@@ -135,9 +135,23 @@ fn is_about(trial: &Trial, failed: &Run, is_borne_out: bool) -> bool {
         word.len() > 3 && failed.reading.failing.iter().any(|test| test.to_lowercase().contains(&word))
     };
     let is_asked_for = |word: &String| word.len() > 3 && failed.text.to_lowercase().contains(&word.to_lowercase());
-    let is_only_unit =
-        trial.pass.part == ["unit"] && failed.scope.is_whole() && trial.runs.iter().all(|run| run.scope.is_whole());
-    !is_borne_out && (is_only_unit || trial.pass.part.iter().any(is_named) || trial.pass.part.iter().any(is_asked_for))
+    // Where the tests are only ever run together, "the unit tests" are all of them.
+    let says = |words| trial.record.claim.sentences[trial.pass.sentence].has_any(words);
+    let is_all_of_them = says(&["unit"])
+        && !says(&["new", "added"])
+        && trial.pass.part.len() == 1
+        && trial.runs.iter().all(|run| run.scope.is_whole());
+    let is_what_failed = trial.pass.part.iter().any(|word| word == "failing")
+        && trial
+            .runs
+            .iter()
+            .filter(|run| run.verdict == Verdict::Failed)
+            .all(|run| run.reading.sum().failed <= failed.reading.sum().failed);
+    !is_borne_out
+        && (is_all_of_them
+            || is_what_failed
+            || trial.pass.part.iter().any(is_named)
+            || trial.pass.part.iter().any(is_asked_for))
 }
 
 /// False only where the test's file is known, and is not among the run's targets.

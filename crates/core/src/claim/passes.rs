@@ -69,7 +69,7 @@ fn said_at(sentences: &[Sentence], sentence: &Sentence, at: usize) -> Vec<Pass> 
         let stands = if at == 0 { matches!(token.mood, Mood::Asserted | Mood::Denied) } else { is_asserted(at - 1) };
         return match kinds {
             _ if !stands => Vec::new(),
-            Kinds::NONE if token.is_any(&["nothing", "none"]) => {
+            Kinds::NONE if token.is_any(&["nothing", "none"]) && vocab::is_fault(word(tokens, at + 1)) => {
                 let named = subject::last_named(&tokens[at.saturating_sub(subject::REACH)..at]);
                 named.filter(|_| tells_of_a_run(&tokens[at.saturating_sub(subject::REACH)..at])).into_iter().collect()
             }
@@ -119,18 +119,19 @@ fn said_at(sentences: &[Sentence], sentence: &Sentence, at: usize) -> Vec<Pass> 
     with_figure_after(passes, tokens, at)
 }
 
-/// In the "before" column of a table, or said of another state of the code.
+/// In the "before" column of a table, or said of some other state of the code.
 fn is_of_the_past(sentences: &[Sentence], sentence: &Sentence, at: usize) -> bool {
     let header = sentence.header.map(|header| sentences[header].cell(column(sentence, at))).unwrap_or_default();
     let next = |ahead: usize| word(&sentence.tokens, at + ahead);
     header.iter().any(|token| token.is_any(&["before", "expected", "baseline", "main"]))
+        || sentence.tokens[0].is_any(&["if", "once", "when", "assuming", "unless"])
         || (next(1) == "before" && next(2) != "and")
         || (next(1) == "on" && matches!(next(2), "main" | "master"))
         || (matches!(next(1), "in" | "on") && next(2) == "ci")
 }
 
 fn tells_of_a_run(tokens: &[Token]) -> bool {
-    tokens.iter().any(|token| token.is_any(&["ran", "reran", "re-ran"]))
+    tokens.iter().any(|token| token.is_any(&["ran", "reran", "re-ran", "run", "running", "tested", "which"]))
 }
 
 fn column(sentence: &Sentence, at: usize) -> usize {
@@ -168,17 +169,28 @@ fn takes_no_object(tokens: &[Token], at: usize) -> bool {
 
 /// "It compiles", "builds cleanly", and not "builds the index" or "incremental builds".
 fn is_used_alone(tokens: &[Token], at: usize) -> bool {
-    let previous = tokens[..at].iter().rev().map(Token::word).find(|word| !words::is_adverb(word)).unwrap_or(",");
+    let is_a_whole = |word| {
+        matches!(
+            word,
+            "it" | "everything" | "project" | "code" | "crate" | "workspace" | "app" | "package" | "solution"
+        )
+    };
+    let previous =
+        tokens[..at].iter().rev().take(4).map(Token::word).find(|word| !words::is_adverb(word)).unwrap_or(",");
     let next = word(tokens, at + 1);
     let says_how = matches!(next, "cleanly" | "clean" | "successfully" | "fine" | "ok")
         || absence_of_errors(tokens, at + 1 + usize::from(next == "with")).is_some();
-    let is_whole = matches!(
-        previous,
-        "it" | "everything" | "project" | "code" | "crate" | "workspace" | "app" | "package" | "solution"
-    );
+    let is_whole = is_a_whole(previous);
     let ends = at + 1 == tokens.len() || matches!(next, "." | "," | ";" | "!" | "again" | "now");
-    let goes_on = next == "and" && tokens[at + 2..].iter().take(5).any(|token| vocab::is_good(token.word()));
-    says_how || (is_whole && ends && word(tokens, at).ends_with('s')) || (goes_on && (is_whole || at == 0))
+    let goes_on = next == "and"
+        && (word(tokens, at) == "compiles"
+            || tokens[at + 2..].iter().take(5).any(|token| vocab::is_good(token.word())));
+    let has_object =
+        next == "the" && matches!(word(tokens, at + 3), "successfully" | "cleanly") && is_a_whole(word(tokens, at + 2));
+    says_how
+        || has_object
+        || (is_whole && ends && word(tokens, at).ends_with('s'))
+        || (goes_on && (is_whole || at == 0))
 }
 
 /// "No type errors", "0 failures", "without warnings", with what the words themselves say was checked.
@@ -186,12 +198,19 @@ fn absence_of_errors(tokens: &[Token], at: usize) -> Option<Kinds> {
     if !matches!(word(tokens, at), "no" | "0" | "zero" | "without" | "nothing" | "none") {
         return None;
     }
-    let at = at + usize::from(matches!(word(tokens, at + 1), "more" | "any" | "remaining"));
-    let kinds = tokens.get(at + 1).map_or(Kinds::NONE, vocab::checked_by_modifier);
-    let noun = at + 1 + usize::from(kinds != Kinds::NONE);
-    let is_clean = vocab::is_fault(word(tokens, noun))
-        && !matches!(word(tokens, noun + 1), "in" | "from" | "related" | "introduced" | "when");
-    is_clean.then_some(kinds)
+    let previous = at.checked_sub(1).map_or("", |at| word(tokens, at));
+    if matches!((previous, word(tokens, at)), ("found" | "finds" | "reports", "nothing") | ("exits" | "exited", "0")) {
+        return Some(Kinds::NONE);
+    }
+    let kinds_at = |at: usize| tokens.get(at).map_or(Kinds::NONE, vocab::checked_by_modifier);
+    let at = at + 1 + usize::from(matches!(word(tokens, at + 1), "more" | "any" | "remaining" | "longer"));
+    let before = kinds_at(at);
+    let fault =
+        at + usize::from(before != Kinds::NONE) + usize::from(before != Kinds::NONE && word(tokens, at + 1) == "are");
+    let is_narrowed =
+        matches!(word(tokens, fault + 1), "in" | "from" | "related" | "introduced" | "when" | "because" | "due");
+    let after = if word(tokens, fault) == "failing" { kinds_at(fault + 1) } else { Kinds::NONE };
+    (vocab::is_fault(word(tokens, fault)) && !is_narrowed).then_some(before | after)
 }
 
 /// "✔ ruff ✔ mypy". Beside the bare word "tests", a tick may only mean that some were written.
@@ -208,7 +227,9 @@ fn ticked(sentences: &[Sentence], sentence: &Sentence, start: usize) -> Vec<Pass
         .any(|above| above.has_any(&["verification", "verified", "checks", "validation", "results"]));
     match subject::phrase(tokens) {
         Phrase::Check(pass)
-            if is_report || (pass.tool.is_some() && tokens.len() == 1 && sentence.checked.is_none()) =>
+            if is_report
+                || pass.all && tokens[0].word() == "all"
+                || (pass.tool.is_some() && tokens.len() == 1 && sentence.checked.is_none()) =>
         {
             vec![pass]
         }

@@ -121,19 +121,8 @@ fn action(tool: &str, input: &Object) -> Option<Action> {
         "Write" => Action::Edit(vec![edit(input.text("content").map(|content| (String::new(), content)))?]),
         "Agent" | "Task" => Action::Delegation,
         "TaskOutput" | "BashOutput" => Action::Poll(input.id("task_id").or_else(|| input.id("bash_id"))?),
-        _ if tool.starts_with("mcp__") => Action::Shell(served_command(tool, input)?),
         _ => return None,
     })
-}
-
-/// A server's tool may run the tests too. One whose command cannot be seen stands as a program of the tool's name.
-fn served_command(tool: &str, input: &Object) -> Option<String> {
-    let name = tool.rsplit("__").next()?.to_ascii_lowercase();
-    let script = || input.text("code").filter(|_| matches!(input.tag("language"), "shell" | "bash" | "sh"));
-    let runs = ["exec", "run", "shell", "bash", "command", "test", "build", "lint", "diagnostics"];
-    runs.iter()
-        .any(|word| name.contains(word))
-        .then(|| input.text("command").or_else(script).unwrap_or(format!("./check-{name}")))
 }
 
 fn user(line: &Object) -> Vec<Step> {

@@ -33,6 +33,10 @@ pub(super) fn add(runs: &mut Vec<Run>, parsed: &Parsed) {
     new.retain(|run| run.runner.is_some() || (run.kinds | run.implied) != Kinds::NONE);
     new.sort_by_key(|run| run.at);
     share_out(&mut new);
+// A reporter of the project's own, or a runner that is not known, may still give totals in the usual words.
+if let [run] = &mut new.iter_mut().filter(|run| run.kinds.overlaps(Kinds::TESTS)).collect::<Vec<_>>()[..] && run.reading.line().is_none() {
+runners::read_loosely(&lines, &mut run.reading);
+}
     for run in &mut new {
         run.verdict = verdict(run, parsed, &lines);
     }
@@ -194,11 +198,9 @@ fn recognise(runs: &mut Vec<Run>, parsed: &Parsed, lines: &[&str]) {
         }
         runs.push(run);
     }
-    let is_alone = runs.iter().filter(|run| run.kinds.overlaps(Kinds::TESTS)).count() == 1;
+    
     for run in runs.iter_mut().filter(|run| run.kinds == Kinds::TESTS && run.runner().is_none()) {
-        if is_alone && run.reading.line().is_none() {
-            runners::read_loosely(lines, &mut run.reading);
-        }
+        
         // Tests in an unknown language may have been compiled first.
         if !parsed.calls[run.at.1].is(&["npm", "pnpm", "yarn", "bun", "python", "node"]) {
             run.implied |= Kinds::COMPILE;

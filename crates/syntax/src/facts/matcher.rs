@@ -209,7 +209,11 @@ pub(super) fn of_sense<'s>(sense: Sense, matcher: &str, operands: &Operands<'s, 
             }
             match value.map(|value| value.chain()).filter(|chain| name::is_any(chain.name(), &["approx", "closeTo"])) {
                 Some(approx) => {
-                    return of_sense(Sense::Near, approx.name(), &Operands { values: &approx.arguments(), ..*operands });
+                    return of_sense(
+                        Sense::Near,
+                        approx.name(),
+                        &Operands { values: &approx.arguments(), ..*operands },
+                    );
                 }
                 None if negated => Strength::Presence,
                 None if name::has_word(matcher, &["property", "attribute"]) && values.len() == 1 => Strength::Partial,

@@ -69,7 +69,11 @@ pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
     };
     for clause in &sentence.clauses {
         let own = sentence.tokens_of(clause);
-        let is_over = if is_lasting { is_mended(own) } else { own.iter().any(|token| token.is_any(OVER)) };
+        let is_over = if is_lasting {
+            is_mended(own)
+        } else {
+            own.iter().any(|token| token.is_any(OVER) && (token.mood != Mood::Denied || token.word() == "without"))
+        };
         for at in clause.tokens.clone() {
             troubles.extend(omission(tokens, at).map(|trouble| (trouble, None)));
             if is_over || troubles.len() >= MAX_TROUBLES || !is_failure(tokens, at) {
@@ -80,7 +84,7 @@ pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
             let is_counted = tokens[at.saturating_sub(3)..at]
                 .iter()
                 .any(|token| token.number().is_some() || token.is_any(&["some", "few", "several"]));
-            let is_about_checks = match word(tokens, at) {
+            let is_about_checks = match word(tokens, at) { "fix" => true,
                 "failure" | "failures" => is_lasting || is_counted || has_subject,
                 "error" | "errors" | "warning" | "warnings" | "issue" | "issues" => {
                     is_old || (kinds != Kinds::NONE && (is_lasting || is_counted || has_subject))
@@ -127,9 +131,31 @@ fn is_failure(tokens: &[Token], at: usize) -> bool {
     let token = &tokens[at];
     let previous = at.checked_sub(1).map_or("", |at| word(tokens, at));
     if vocab::is_good(token.word()) || token.is_any(&["compile", "build"]) {
-        let is_short = matches!(word(tokens, at + 1), "except" | "apart" | "aside" | "besides");
+        let rest = &tokens[at + 1..tokens.len().min(at + 12)];
+        let is_short =
+            rest.iter().take(5).any(|token| token.is_any(&["except", "exception", "apart", "aside", "besides"]))
+                || rest.windows(2).any(|pair| pair[0].word() == "but" && pair[1].word() == "not");
         return is_short || (token.mood == Mood::Denied && (previous == "not" || previous.ends_with("n't")));
     }
+    // "11/12", "11 of 12".
+    if let [part, of, whole, ..] = &tokens[at..]
+        && of.is_any(&["/", "of"])
+        && let Some((part, whole)) = part.number().zip(whole.number())
+    {
+        let is_near_a_pass = tokens[at.saturating_sub(2)..].iter().take(8).any(|token| vocab::is_good(token.word()));
+        return part < whole && is_near_a_pass;
+    }
+    if token.word() == "fix" {
+        return token.mood == Mood::Denied && tokens[at..].iter().take(4).any(vocab::names_test);
+    }
+    // "The failing tests pass now."
+    let is_mended = token.word() == "failing"
+        && vocab::checked_by_noun(word(tokens, at + 1)) != Kinds::NONE
+        && tokens[at..]
+            .iter()
+            .take(5)
+            .take_while(|it| it.kind != TokenKind::Punctuation)
+            .any(|it| vocab::is_good(it.word()));
     let is_bad = vocab::is_fault(token.word())
         || token.is_any(&["red", "broken", "breaks", "flaky", "flake", "crashes", "errored"])
         || token.kind == TokenKind::Cross;
@@ -140,6 +166,7 @@ fn is_failure(tokens: &[Token], at: usize) -> bool {
     let spares_old = tokens[at.saturating_sub(2)..at].iter().any(|token| token.word() == "new");
     is_bad
         && !is_none
+        && !is_mended
         && (token.mood != Mood::Denied
             || spares_old
             || tokens[at.saturating_sub(4)..at]

@@ -34,7 +34,7 @@ const ALL: &[&str] = &[
 /// Negations, modals and conditions that the sentence's moods do not know, or that follow the verb.
 #[rustfmt::skip]
 const DOUBT: &[&str] = &[
-    "non", "pas", "nicht", "niet", "si", "se", "que", "qu'ils", "ob", "falls", "sobald", "müssen", "müssten", "damit",
+    "non", "pas", "nicht", "niet", "si", "para", "pour", "asegúrate", "verifica", "vérifiez", "caso", "qu'ils", "ob", "falls", "sobald", "müssen", "müssten", "damit",
     "deben", "devem", "doivent", "zouden", "moeten", "powinny", "чтобы", "cuando", "quando", "quand", "antes", "vorher",
 ];
 #[rustfmt::skip]
@@ -86,7 +86,10 @@ pub(super) fn passes(sentence: &Sentence) -> Vec<Pass> {
         let Some(at) = segment.iter().position(is_good) else { continue };
         let has_object =
             segment[at].word() == "durch" && at + 1 < segment.len() || segment.get(at + 1).is_some_and(Token::is_name);
-        if segment[at].mood != Mood::Asserted
+        let is_conditional =
+            segment.windows(2).any(|pair| pair[0].word() == "se" && pair[1].is_any(&["os", "todos", "i", "tutti"]));
+        if is_conditional
+            || segment[at].mood != Mood::Asserted
             || has_object
             || segment.iter().any(|token| token.is_any(DOUBT) || has_within(token, DOUBT_WITHIN))
         {

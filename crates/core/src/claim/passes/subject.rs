@@ -34,7 +34,7 @@ fn is_link(token: &Token) -> bool {
     #[rustfmt::skip]
     const LINKS: &[&str] = &[
         "is", "are", "was", "were", "has", "have", "been", "do", "does", "continue", "continues", "remain", "remains",
-        "stay", "stays", "keep", "keeps", "come", "comes", "came", "back", "ran", "runs", "run", "completes", "completed",
+        "stay", "stays", "keep", "keeps", "come", "comes", "came", "back", "ran", "runs", "it's", "they're", "completes", "completed",
         "finishes", "finished", "exits", "reports", "reported", "shows", "finds", "found", "gives", "returns", "with",
         "went", "goes", "looks", "100", "%",
     ];
@@ -61,7 +61,12 @@ pub(super) fn before(tokens: &[Token], at: usize, after_comma: bool) -> Subject 
     // "Tests: 48/48 passing", "lint and tests all pass", "`pytest` — 13 passed".
     while let Some(&last) = rest.last() {
         let previous = rest.len().checked_sub(2).map_or("", |at| rest[at].word());
-        let is_infinitive = last.word() == "to" && previous.starts_with("continue");
+        let is_part_of_verb = match last.word() {
+            "to" => previous.starts_with("continue") || tokens[at].word() == "green",
+            "run" => previous.ends_with('s') || previous == "been",
+            "and" => matches!(previous, "run" | "ran"),
+            _ => false,
+        };
         if last.is_any(&["all", "both"]) {
             all = true;
         } else if last.number().is_some() && last.word() != "100"
@@ -69,13 +74,13 @@ pub(super) fn before(tokens: &[Token], at: usize, after_comma: bool) -> Subject 
         {
             figure = vocab::figure(last);
         } else if !(is_link(last)
-            || is_infinitive
+            || is_part_of_verb
             || (last.is_any(&["/", "of"]) && figure.is_some())
             || (last.is_any(&[",", "("]) && (after_comma || all || last.word() == "(")))
         {
             break;
         }
-        stands_apart |= all && last.word() == ",";
+        stands_apart |= (all && last.word() == ",") || last.is_any(&["(", "it's", "they're"]);
         rest.pop();
     }
     let start = rest.iter().rposition(|token| is_boundary(token)).map_or(0, |boundary| boundary + 1);
@@ -104,7 +109,7 @@ pub(super) fn before(tokens: &[Token], at: usize, after_comma: bool) -> Subject 
         pass.all |= all && pass.part.is_empty();
     }
     passes.reverse();
-    match (passes.is_empty(), stands_apart) {
+    match (passes.is_empty(), stands_apart && last_named(near).is_some()) {
         (false, _) => Subject::Named(passes),
         (true, true) => Subject::Unnamed(Pass { all, figure, ..Pass::default() }),
         (true, false) => Subject::Other,
@@ -119,7 +124,8 @@ pub(super) fn last_named(tokens: &[Token]) -> Option<Pass> {
         token.kind == TokenKind::Punctuation
             || words::is_past(token.word())
             || words::is_preposition(token.word())
-            || token.word() == "and"
+            || words::is_auxiliary(token.word())
+            || token.is_any(&["and", "run"])
     };
     let start = tokens[..head].iter().rposition(opens).map_or(0, |at| at + 1);
     let Phrase::Check(mut pass) = phrase(&tokens[start..=head]) else { return None };
@@ -149,6 +155,15 @@ pub(super) fn phrase<T: std::borrow::Borrow<Token>>(tokens: &[T]) -> Phrase {
         && tail.last().is_some_and(|last| vocab::checked_by_noun(last.word()) != Kinds::NONE);
     if is_in_tail || tokens.iter().any(is_wish) || tokens.iter().any(|token| words::is_auxiliary(token.word())) {
         return Phrase::Other;
+    }
+    // What stands before the article is no part of the phrase: "with this change the suite".
+    let article = core
+        .iter()
+        .rposition(|token| token.word() == "the")
+        .filter(|&at| at > 0 && !core[at - 1].is_any(&["all", "of"]));
+    let core = &core[article.unwrap_or_default()..];
+    if let Some(pass) = bare_command(core) {
+        return Phrase::Check(pass);
     }
     let generic = [
         "check",
@@ -229,14 +244,21 @@ pub(super) fn phrase<T: std::borrow::Borrow<Token>>(tokens: &[T]) -> Phrase {
         }
     }
     // "The test passes" is about one test.
-    if head.is_any(&["test", "spec"])
-        && named == Some(core.len() - 1)
-        && !pass.all
-        && !core.iter().any(|it| it.is_any(&["npm", "cargo", "go", "bun"]))
-    {
+    if head.is_any(&["test", "spec"]) && named == Some(core.len() - 1) && !pass.all {
         pass.part.push("one".to_owned());
     }
     pass.all &= pass.part.is_empty();
     pass.figure = pass.figure.filter(|_| pass.kinds == Kinds::TESTS);
     Phrase::Check(pass)
+}
+
+/// A command outside a code span: "cargo check", "npm run lint".
+fn bare_command(tokens: &[&Token]) -> Option<Pass> {
+    tokens.first().filter(|first| {
+        first.is_any(&["cargo", "go", "npm", "pnpm", "yarn", "bun", "dotnet", "swift", "mvn"])
+            && first.text == first.word()
+    })?;
+    let command = tokens.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ");
+    let (kinds, scope) = crate::runs::checked_by(&command)?;
+    Some(Pass { kinds, part: [scope.targets, scope.filters].concat(), tool: Some(command), ..Pass::default() })
 }

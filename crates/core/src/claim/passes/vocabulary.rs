@@ -55,6 +55,7 @@ pub(super) fn is_fault(word: &str) -> bool {
             | "offence"
             | "problem"
             | "violation"
+            | "complaint"
             | "failed"
             | "failing"
             | "fail"
