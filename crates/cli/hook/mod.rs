@@ -27,7 +27,7 @@ pub(crate) use self::mode::from_environment as mode_from_environment;
 use crate::config::Mode;
 
 /// Of the hook's time, reading the repository may take this much.
-const READING_SHARE: f32 = 0.5;
+const READING_SHARE: f32 = 0.7;
 /// Every stage keeps to the deadline. This is for what cannot, such as a stalled disk or an input that never ends.
 const GRACE: Duration = Duration::from_millis(1500);
 

@@ -1,7 +1,7 @@
 //! Files on disk, read without following a link or waiting on a pipe. What differs between platforms is here.
 
 use std::borrow::Cow;
-use std::ffi::OsString;
+
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -66,7 +66,6 @@ impl Stat {
     }
 }
 
-/// `Special` for all that git cannot track, a directory too.
 pub(crate) fn kind(metadata: &Metadata) -> Kind {
     #[cfg(unix)]
     let executable = std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0;
@@ -74,6 +73,7 @@ pub(crate) fn kind(metadata: &Metadata) -> Kind {
     let executable = false;
     match metadata.file_type() {
         kind if kind.is_symlink() => Kind::Link,
+        kind if kind.is_dir() => Kind::Directory,
         kind if !kind.is_file() => Kind::Special,
         _ if executable => Kind::Executable,
         _ => Kind::File,
@@ -86,10 +86,6 @@ pub(crate) fn native(path: &[u8]) -> Cow<'_, Path> {
     return Cow::Borrowed(Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path)));
     #[cfg(not(unix))]
     return Cow::Owned(PathBuf::from(String::from_utf8_lossy(path).into_owned()));
-}
-
-pub(crate) fn git_name(name: OsString) -> Vec<u8> {
-    name.into_encoded_bytes()
 }
 
 /// The place of a path that did not come from a directory listing, unless the way there leaves `root` or crosses a link.
@@ -125,13 +121,12 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
 
 /// A whole regular file of at most `limit` bytes.
 pub(crate) fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let (file, size) = open(path)?;
+    let (mut file, size) = open(path)?;
     if size > limit as u64 {
         return Err(io::ErrorKind::FileTooLarge.into());
     }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(size as usize)?;
-    file.take(size).read_to_end(&mut bytes)?;
+    let mut bytes = vec![0; size as usize];
+    file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -147,5 +142,5 @@ pub(crate) fn read_linked(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 
 /// What git stores for a link.
 pub(crate) fn link_target(path: &Path) -> io::Result<Vec<u8>> {
-    Ok(git_name(fs::read_link(path)?.into_os_string()))
+    Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
 }

@@ -11,6 +11,7 @@ mod error;
 mod history;
 mod ignore;
 mod index;
+mod listing;
 mod nested;
 mod objects;
 mod own_work;

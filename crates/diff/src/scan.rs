@@ -3,7 +3,7 @@
 //! Only names from a listing are opened, so no link is followed. Directories with tracked files come first.
 
 use std::collections::VecDeque;
-use std::fs::{self, DirEntry, Metadata};
+
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,11 +11,13 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use trust_issues_core::limits::{self, Deadline};
+use trust_issues_core::paths;
 
 use crate::Repo;
 use crate::disk::{self, Stat};
 use crate::ignore::Rules;
 use crate::index::{Entry, Index};
+use crate::listing::{Listing, Root};
 use crate::objects::{Hash, Kind, Unread};
 
 /// Starting a thread costs about as much as checking this many files.
@@ -57,6 +59,7 @@ struct Queue<'a> {
 
 struct Scanner<'a> {
     root: &'a Path,
+    opened: Root,
     index: &'a Index,
     hash: Hash,
     deadline: Deadline,
@@ -77,10 +80,11 @@ struct Found<'a> {
 }
 
 impl Repo {
-    pub(crate) fn scan(&self, index: &Index, deadline: Deadline) -> Scan {
+    pub(crate) fn scan(&self, index: &Index, deadline: Deadline) -> crate::error::Result<Scan> {
         let root = Task { path: Vec::new(), entries: &index.entries, rules: Some(Rules::of(self)) };
         let scanner = Scanner {
             root: self.root(),
+            opened: Root::open(self.root()).map_err(|error| crate::Error::io(self.root(), &error))?,
             index,
             hash: self.hash,
             deadline,
@@ -104,7 +108,7 @@ impl Repo {
                 scan.candidates.extend(part.candidates);
                 scan.unlisted.extend(part.unlisted);
             }
-            scan
+            Ok(scan)
         })
     }
 }
@@ -150,83 +154,65 @@ impl<'a> Scanner<'a> {
         } else if task.entries.is_empty() && self.untracked.load(Ordering::Relaxed) >= limits::UNTRACKED_FILES {
             return Err(Unread::TooMany);
         }
-        let directory = self.root.join(disk::native(&task.path));
+        let listing = self.opened.list(&task.path).map_err(|error| match error.kind() {
+            io::ErrorKind::FileTooLarge => Unread::TooMany,
+            _ => Unread::Denied,
+        })?;
+        let directory = || self.root.join(disk::native(&task.path));
         let children = self.index.children(task.path.len(), task.entries);
         let position = |name: &[u8]| children.binary_search_by(|(other, _)| (*other).cmp(name)).ok();
         let mut seen = vec![false; children.len()];
         let (mut subdirectories, mut unknown) = (Vec::new(), Vec::new());
         let (mut has_rules, mut has_git, mut complete) = (false, false, Ok(()));
 
-        for (count, listed) in fs::read_dir(&directory).map_err(|_| Unread::Denied)?.enumerate() {
-            if count % 256 == 255 && self.deadline.has_passed() {
+        for listed in 0..listing.len() {
+            if listed % 256 == 255 && self.deadline.has_passed() {
                 return Err(Unread::TooLate);
             }
-            let listed = listed.map_err(|_| Unread::Denied)?;
-            let mut name = disk::git_name(listed.file_name());
+            let name = listing.name(listed);
             has_rules |= name == b".gitignore";
-            if name == b".git" {
+            let submodule = || position(name.strip_suffix(b"/")?).filter(|&at| self.is_submodule(children[at].1[0]));
+            if name == b".git" || name == b".git/" {
                 has_git = true;
-                continue;
-            }
-            let is_directory = listed.file_type().is_ok_and(|kind| kind.is_dir());
-            let as_file = position(&name).filter(|&at| !is_directory || self.is_submodule(children[at].1[0]));
-            if is_directory {
-                name.push(b'/');
-            }
-            if let Some(at) = as_file {
+            } else if let Some(at) = position(name).or_else(submodule) {
                 seen[at] = true;
-                complete = complete.and(self.check(children[at].1, listed.metadata(), found));
-            } else if is_directory && let Some(at) = position(&name) {
-                seen[at] = true;
-                subdirectories.push(children[at]);
-            } else if unknown.len() < limits::UNTRACKED_FILES {
-                unknown.push((name, listed));
+                if children[at].0.ends_with(b"/") {
+                    subdirectories.push(children[at]);
+                } else {
+                    complete = complete.and(self.check(children[at].1, listing.stat(listed), found));
+                }
             } else {
-                complete = Err(Unread::TooMany);
+                unknown.push(listed);
             }
         }
 
-        if has_git && task.entries.is_empty() && !task.path.is_empty() && crate::nested::is_repository(&directory) {
-            let stat = directory.metadata().map(|metadata| Stat::of(&metadata)).unwrap_or_default();
-            let (path, entry) = (task.path.clone(), None);
-            found.scan.candidates.push(Candidate { path, found: Some((Kind::Repository, stat)), entry });
+        if has_git && task.entries.is_empty() && !task.path.is_empty() && crate::nested::is_repository(&directory()) {
+            let repository = Some((Kind::Repository, Stat::default()));
+            found.scan.candidates.push(Candidate { path: task.path.clone(), found: repository, entry: None });
             return Ok(());
         }
         for (&(name, entries), _) in children.iter().zip(seen).filter(|(_, seen)| !seen) {
-            match self.respelled(&directory, name, &mut unknown) {
+            match self.respells_names.then(|| respelled(&directory(), name, &listing, &mut unknown)).flatten() {
                 Some(_) if name.ends_with(b"/") => subdirectories.push((name, entries)),
-                Some(metadata) => complete = complete.and(self.check(entries, Ok(metadata), found)),
+                Some(listed) => complete = complete.and(self.check(entries, listing.stat(listed), found)),
                 None => self.missing(entries, found),
             }
         }
 
-        let rules = task.rules.as_ref();
-        let rules =
-            rules.map(|rules| if has_rules { rules.within(&directory, task.path.len()) } else { rules.clone() });
+        let within = |rules: &Arc<Rules>| rules.within(&directory(), task.path.len());
+        let rules = if has_rules { task.rules.as_ref().map(within) } else { task.rules.clone() };
+        // The last to be queued is the first to be listed, should the time run out.
+        subdirectories.sort_by_cached_key(|(name, _)| paths::is_test(&format!("{}a", String::from_utf8_lossy(name))));
         for (name, entries) in subdirectories {
             let path = [&task.path, name].concat();
             let rules = rules.clone().filter(|rules| !rules.ignores(&path[..path.len() - 1], true));
             found.tasks.push(Task { path, entries, rules });
         }
-        rules.map_or(Ok(()), |rules| self.add_untracked(&task.path, unknown, &rules, found)).and(complete)
+        rules.map_or(Ok(()), |rules| self.add_untracked(&task.path, &listing, unknown, &rules, found)).and(complete)
     }
 
     fn is_submodule(&self, entry: Entry) -> bool {
         self.index.kind(entry) == Kind::Repository
-    }
-
-    /// Finds a tracked name that the listing spelled otherwise, and takes that spelling off the unknown names.
-    fn respelled(&self, directory: &Path, name: &[u8], unknown: &mut Vec<(Vec<u8>, DirEntry)>) -> Option<Metadata> {
-        if !self.respells_names {
-            return None;
-        }
-        let metadata = disk::metadata_inside(directory, name).filter(|found| found.is_dir() == name.ends_with(b"/"))?;
-        let is_same = |(other, listed): &(Vec<u8>, DirEntry)| {
-            other.eq_ignore_ascii_case(name)
-                || (!other.is_ascii() && listed.metadata().is_ok_and(|other| Stat::of(&other) == Stat::of(&metadata)))
-        };
-        unknown.swap_remove(unknown.iter().position(is_same)?);
-        Some(metadata)
     }
 
     fn missing(&self, entries: &[Entry], found: &mut Found) {
@@ -239,9 +225,9 @@ impl<'a> Scanner<'a> {
     }
 
     /// Holds a file against its entries, of which a conflict has several.
-    fn check(&self, entries: &[Entry], metadata: io::Result<Metadata>, found: &mut Found) -> Result<(), Unread> {
-        let metadata = match metadata {
-            Ok(metadata) => metadata,
+    fn check(&self, entries: &[Entry], listed: io::Result<(Kind, Stat)>, found: &mut Found) -> Result<(), Unread> {
+        let (kind, stat) = match listed {
+            Ok(listed) => listed,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 self.missing(entries, found);
                 return Ok(());
@@ -249,9 +235,9 @@ impl<'a> Scanner<'a> {
             Err(_) => return Err(Unread::Denied),
         };
         let entry = entries[0];
-        let (recorded, stat) = (self.index.kind(entry), Stat::of(&metadata));
-        let kind = match disk::kind(&metadata) {
-            _ if metadata.is_dir() => Kind::Repository,
+        let recorded = self.index.kind(entry);
+        let kind = match kind {
+            Kind::Directory => Kind::Repository,
             kind if kind.is_file() && recorded.is_file() && !self.trusts_executable_bit => recorded,
             kind if kind.is_file() && recorded == Kind::Link && !self.has_links => recorded,
             kind => kind,
@@ -287,12 +273,13 @@ impl<'a> Scanner<'a> {
     fn add_untracked(
         &self,
         prefix: &[u8],
-        unknown: Vec<(Vec<u8>, DirEntry)>,
+        listing: &Listing,
+        unknown: Vec<usize>,
         rules: &Arc<Rules>,
         found: &mut Found<'a>,
     ) -> Result<(), Unread> {
-        for (name, listed) in unknown {
-            let path = [prefix, &name].concat();
+        for listed in unknown {
+            let path = [prefix, listing.name(listed)].concat();
             if self.deadline.has_passed() {
                 return Err(Unread::TooLate);
             } else if let Some(directory) = path.strip_suffix(b"/") {
@@ -300,16 +287,26 @@ impl<'a> Scanner<'a> {
                     found.tasks.push(Task { path, entries: &[], rules: Some(rules.clone()) });
                 }
             } else if !rules.ignores(&path, false)
-                && let Ok(metadata) = listed.metadata()
-                && let kind @ (Kind::File | Kind::Executable | Kind::Link) = disk::kind(&metadata)
+                && let Ok((kind @ (Kind::File | Kind::Executable | Kind::Link), stat)) = listing.stat(listed)
             {
                 if self.untracked.fetch_add(1, Ordering::Relaxed) >= limits::UNTRACKED_FILES {
                     return Err(Unread::TooMany);
                 }
                 let kind = if kind.is_file() && !self.trusts_executable_bit { Kind::File } else { kind };
-                found.scan.candidates.push(Candidate { path, found: Some((kind, Stat::of(&metadata))), entry: None });
+                found.scan.candidates.push(Candidate { path, found: Some((kind, stat)), entry: None });
             }
         }
         Ok(())
     }
+}
+
+/// Finds a tracked name that the listing spelled otherwise, and takes that spelling off the unknown names.
+fn respelled(directory: &Path, name: &[u8], listing: &Listing, unknown: &mut Vec<usize>) -> Option<usize> {
+    let metadata = disk::metadata_inside(directory, name).filter(|found| found.is_dir() == name.ends_with(b"/"))?;
+    let is_same = |&listed: &usize| {
+        let other = listing.name(listed);
+        let is_same_file = || listing.stat(listed).ok() == Some((disk::kind(&metadata), Stat::of(&metadata)));
+        other.eq_ignore_ascii_case(name) || (!other.is_ascii() && is_same_file())
+    };
+    Some(unknown.swap_remove(unknown.iter().position(is_same)?))
 }

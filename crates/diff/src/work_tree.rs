@@ -39,7 +39,7 @@ impl Repo {
             snapshot.files.insert(path.clone(), version);
         }
 
-        let mut scan = self.scan(index, self.deadline.share(0.5));
+        let mut scan = self.scan(index, self.deadline.share(0.8))?;
         snapshot.unseen = scan.unlisted;
         likeliest_first(&mut scan.candidates, |candidate| (&candidate.path, candidate.entry.is_some()));
         let deadline = self.deadline.share(0.4);
