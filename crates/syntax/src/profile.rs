@@ -13,6 +13,10 @@ pub(crate) struct Profile {
     pub(crate) roles: &'static [(Role, &'static [&'static str])],
     /// `assertEquals(expected, actual)`. Decides only where neither argument is plainly the expected one.
     pub(crate) expected_comes_first: bool,
+    /// `#if` decides what is compiled.
+    pub(crate) has_directives: bool,
+    /// The grammar has no one node for all that stands between `if` and its block.
+    pub(crate) has_loose_conditions: bool,
     /// Another text of the same length for the parser to read, or the reason why it must not read this one.
     pub(crate) prepare: fn(&str) -> Result<Option<String>, &'static str>,
     /// Asked about the file as a whole.
@@ -35,6 +39,8 @@ impl Profile {
             grammar,
             roles: &[],
             expected_comes_first: false,
+            has_directives: false,
+            has_loose_conditions: false,
             prepare: |_| Ok(None),
             file: |_| Vec::new(),
             definition: |_| Vec::new(),
@@ -58,6 +64,8 @@ pub(crate) enum Role {
     Comment,
     /// A string, a character or a regular expression: one token, whatever is inside.
     Text,
+    /// A name behind a sigil: one token, without the sigil.
+    Variable,
     /// Type arguments, whose `<` and `>` are brackets.
     Generics,
     /// Arguments that may be written without parentheses, and are read as if they had them.
@@ -87,6 +95,8 @@ pub(crate) enum Role {
     Catch,
     Return,
     Throw,
+    /// A [`Role::Return`], a [`Role::Throw`] or neither, by its first word.
+    Jump,
     /// An operator that hands an error to the caller.
     Propagate,
     /// An `assert` statement.
@@ -128,6 +138,8 @@ pub(crate) enum Mark<'s> {
     Name(String),
     /// The type that a function belongs to, where it is not written inside it.
     Owner(&'s str),
+    /// The closure that runs, where it is not the last argument.
+    Code(Node<'s>),
     Mute(Silence),
     /// A mute that holds on some platform, in some environment or under another condition.
     MuteIf(Silence),
@@ -143,7 +155,7 @@ pub(crate) enum Mark<'s> {
     Suppression(Vec<String>),
     /// Any error of this code is thrown away.
     Swallow(Expr<'s>),
-    /// Keeps the shared vocabulary from reading this node.
+    /// Keeps the shared vocabulary from reading this node. Said of a definition: it defines nothing.
     Nothing,
 }
 

@@ -83,6 +83,13 @@ impl<'s> Assertion<'s> {
         matcher::apply_to_arguments(expr, link, &link.arguments())
     }
 
+    /// That `run` throws, or with `negated` that it does not. `links` name the error among their arguments.
+    pub(crate) fn throwing(expr: Expr<'s>, run: Expr<'s>, links: &[Link<'s>], negated: bool) -> Vec<Self> {
+        let operands = links.iter().flat_map(|link| link.generics.into_iter().chain(link.arguments()));
+        let values: Vec<_> = operands.filter(|value| !value.contains(run) && value.closure().is_none()).collect();
+        Self::matching(expr, run, "throws", &values, negated)
+    }
+
     /// The assertions in a chain of test code, by the shapes that frameworks of all languages share.
     pub(crate) fn read(chain: &Chain<'s>) -> Vec<Self> {
         read(chain)
@@ -185,7 +192,7 @@ fn is_test_handle(argument: Expr) -> bool {
 }
 
 /// `links` say something of `subject`, one matcher after another.
-pub(crate) fn fluent<'s>(expr: Expr<'s>, subject: Expr<'s>, links: &[Link<'s>]) -> Vec<Assertion<'s>> {
+pub(crate) fn fluent<'s>(expr: Expr<'s>, mut subject: Expr<'s>, links: &[Link<'s>]) -> Vec<Assertion<'s>> {
     let (mut negated, mut rejects) = (false, false);
     let mut assertions = Vec::new();
     for (at, link) in links.iter().enumerate() {
@@ -197,6 +204,9 @@ pub(crate) fn fluent<'s>(expr: Expr<'s>, subject: Expr<'s>, links: &[Link<'s>]) 
             && let Some(inner) = link.arguments().first().and_then(|inner| inner.chain().links.first().copied())
         {
             link = inner;
+        } else if let ("and", Some(next)) = (link.name, link.arguments().first()) {
+            (subject, negated) = (*next, false);
+            continue;
         } else if name::is_any(link.name, FILLERS) || name::is_any(link.name, &["not", "rejects"]) {
             continue;
         } else if !link.is_call() && (at + 1 < links.len() || link.name.starts_with("to")) {

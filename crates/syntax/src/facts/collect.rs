@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use trust_issues_core::paths;
 
+use super::directive::Directives;
 use super::flow::{self, Flow};
 use super::table::{self, List};
 use super::{
@@ -24,6 +25,7 @@ pub(crate) fn collect<'s>(source: &'s Source<'s>, helpers: &[String]) -> Facts<'
         helpers,
         current: 0,
         flow: Flow::default(),
+        directives: Directives::of(source),
         lists: Vec::new(),
         returns: Vec::new(),
         read_from: None,
@@ -52,6 +54,7 @@ struct Collector<'s, 'h> {
     helpers: &'h [String],
     current: usize,
     flow: Flow,
+    directives: Directives,
     /// Lists that may be tables, each with its unit and the code that runs for its rows.
     lists: Vec<(usize, Expr<'s>, Expr<'s>)>,
     /// Returns in tests, which are early if an assertion follows.
@@ -126,6 +129,32 @@ impl<'s> Collector<'s, '_> {
         };
         self.current = self.facts.units.len();
         self.facts.units.push(unit);
+        if matches!(kind, UnitKind::Test | UnitKind::Suite) {
+            self.mute_by_directive();
+        }
+    }
+
+    /// A directive mutes the outermost test or suite under it.
+    fn mute_by_directive(&mut self) {
+        let unit = &self.facts.units[self.current];
+        let Some(directive) = self.directives.at(unit.line()) else { return };
+        let outer = unit.parent.map(|outer| &self.facts.units[outer]).filter(|outer| outer.kind == UnitKind::Suite);
+        if outer.is_none_or(|outer| self.directives.at(outer.line()) != Some(directive)) {
+            let (line, expr) = (directive.line, unit.node.source.line_code(directive.line));
+            self.unit().mutes.push(Mute {
+                silence: Silence::CompiledOut,
+                is_conditional: !directive.is_never,
+                line,
+                expr,
+            });
+        }
+    }
+
+    fn reach(&mut self, node: Node<'s>) -> Reach {
+        if self.directives.at(node.expr().line()).is_some_and(|directive| directive.is_never) {
+            return Reach::Never;
+        }
+        self.flow.reach(node, self.facts.units[self.current].node)
     }
 
     fn define(&mut self, node: Node<'s>, name: &'s str, code: Node<'s>) {
@@ -137,6 +166,9 @@ impl<'s> Collector<'s, '_> {
         let nodes = node.attributes();
         let attributes: Vec<_> = nodes.iter().map(|attribute| attribute.expr().chain()).collect();
         let own = (profile.definition)(&Definition { node, name, attributes: &attributes, place });
+        if matches!(own[..], [Mark::Nothing]) {
+            return;
+        }
         let mut marked = vec![(node, own)];
         marked.extend(nodes.iter().zip(&attributes).map(|(&node, chain)| (node, (profile.attribute)(chain))));
         let plain = if node.role() == Role::Type { UnitKind::Type } else { UnitKind::Function };
@@ -167,11 +199,18 @@ impl<'s> Collector<'s, '_> {
 
     fn bind(&mut self, node: Node<'s>) {
         self.apply((node.source.profile.special)(node, self.place()), node);
-        let Some((left, value)) = node.expr().split_once(&["=", ":="]) else { return };
+        let Some((left, value)) = node.expr().split_once(&["=", ":="]) else {
+            // A computed property is a function.
+            return node.body().and(node.name()).into_iter().for_each(|name| self.define(node, name, node));
+        };
+        let first = node.children().find(|child| child.role() != Role::Attribute).map(Node::expr);
+        let left = first.filter(|&first| left.contains(first)).unwrap_or(left);
+        let left = left.split_once(&[":"]).map_or(left, |(name, _)| name);
         let pattern =
             ["name", "left", "pattern"].into_iter().find_map(|field| node.field(field)).map_or(left, Node::expr);
         let value = value.split_once(&["else"]).filter(|_| !value.has("if")).map_or(value, |(value, _)| value).bare();
-        let is_member = pattern.find(&[".", "->"]).is_some() || pattern.find(&["["]).is_some_and(|at| at > 0);
+        let is_member = pattern.find(&[".", "->"]).is_some()
+            || pattern.find(&["["]).is_some_and(|at| at > 0 && !pattern.has_at(at + 1, "]"));
         if let Some(closure) = value.closure().filter(|closure| closure.role() == Role::Closure) {
             return self.define(node, pattern.words().next_back().unwrap_or_default(), closure);
         }
@@ -203,7 +242,9 @@ impl<'s> Collector<'s, '_> {
             self.unit().calls.push(Call { name: link.name, arguments: inside, node });
             if link.name == "catch" && !link.receiver.is_empty() {
                 self.unit().handlers.push(Handler::of_callback(link.receiver.through(inside), link.receiver, inside));
-            } else if place.in_test_code && name::is_any(link.name, &["forEach", "each"]) {
+            } else if place.in_test_code
+                && name::is_any(link.name, &["forEach", "each", "each_with_index", "each_pair"])
+            {
                 self.lists.push((self.current, link.receiver, chain.expr));
             }
         }
@@ -257,6 +298,7 @@ impl<'s> Collector<'s, '_> {
                 Mark::Support => self.unit().is_test_code = true,
                 Mark::Name(name) => self.unit().name = name,
                 Mark::Owner(owner) => self.unit().owner = Some(owner),
+                Mark::Code(code) => self.unit().code = code,
                 Mark::Mute(silence) => self.mute(silence, false, node),
                 Mark::MuteIf(silence) => self.mute(silence, true, node),
                 Mark::Table(list) => self.lists.push((self.current, list, self.facts.units[self.current].whole)),
@@ -294,7 +336,7 @@ impl<'s> Collector<'s, '_> {
         };
         let branch = around.find(is_branch);
         let own = if node == outer { node.source.line_code(self.unit().line()) } else { node.expr() };
-        let expr = branch.map_or(own, |branch| branch.expr().through(own));
+        let expr = branch.map_or(own, |branch| flow::leading_to(branch, own));
         let is_conditional = is_conditional || branch.is_some();
         let line = if node.parent().is_none() { 1 } else { own.line() };
         self.unit().mutes.push(Mute { silence, is_conditional, line, expr });
@@ -302,13 +344,13 @@ impl<'s> Collector<'s, '_> {
 
     fn assert(&mut self, assertions: Vec<Assertion<'s>>, node: Node<'s>) {
         if !assertions.is_empty() {
-            let reach = self.flow.reach(node, self.facts.units[self.current].node);
+            let reach = self.reach(node);
             self.unit().assertions.extend(assertions.into_iter().map(|assertion| Assertion { reach, ..assertion }));
         }
     }
 
     fn guard(&mut self, guard: Guard<'s>, node: Node<'s>) {
-        let reach = self.flow.reach(node, self.facts.units[self.current].node).max(guard.reach);
+        let reach = self.reach(node).max(guard.reach);
         let is_known = self
             .unit()
             .guards
@@ -323,6 +365,7 @@ impl<'s> Collector<'s, '_> {
     fn fail(&mut self, node: Node<'s>) {
         let branch = flow::branch_of(node);
         if !self.unit().is_test_code {
+            self.guard_by_fallback(GuardKind::Refusal, node);
             return branch.into_iter().for_each(|branch| self.guard_by(GuardKind::Refusal, branch, node));
         }
         let code = self.unit().code;
@@ -357,7 +400,18 @@ impl<'s> Collector<'s, '_> {
         }
     }
 
+    /// `value ?? throw …` and `value ?: return`.
+    fn guard_by_fallback(&mut self, kind: GuardKind, exit: Node<'s>) {
+        let Some((whole, value)) = exit.parent().zip(exit.previous()) else { return };
+        if whole.expr().after(value.expr()).first().is_some_and(|operator| operator.is_any(&["??", "?:", "or", "||"])) {
+            self.guard(Guard::new(kind, whole.expr(), value.expr()), whole);
+        }
+    }
+
     fn leave(&mut self, statement: Node<'s>) {
+        if flow::is_quiet(statement) {
+            self.guard_by_fallback(GuardKind::Exit, statement);
+        }
         if let Some(branch) = flow::branch_of(statement)
             && let Some(kind) = guard::of_return(statement, branch)
         {
@@ -372,7 +426,7 @@ impl<'s> Collector<'s, '_> {
             _ => flow::entry(branch, exit).unwrap_or((branch.expr(), false)),
         };
         let is_off = branch.role() != Role::Arm && condition::constant(condition) == Some(when_false);
-        let expr = branch.expr().through(exit.expr());
+        let expr = flow::leading_to(branch, exit.expr());
         let guard =
             Guard { reach: if is_off { Reach::Never } else { Reach::Always }, ..Guard::new(kind, expr, condition) };
         self.guard(guard, branch);
@@ -422,7 +476,10 @@ impl<'s> Collector<'s, '_> {
                 .for_each(|binding| named.entry((index, binding.name)).or_default().push(binding.value));
             if let Some(parent) = unit.parent.filter(|_| unit.kind == UnitKind::Function) {
                 let given = unit.code.body().and_then(|body| body.statements().pop());
-                let given = given.map(|last| last.expr().from(usize::from(last.role() == Role::Return)));
+                let given = given.map(|last| match unit.body().group(0) {
+                    Some(yields) if yields.has_at(0, "yield") => yields,
+                    _ => last.expr().from(usize::from(last.role() == Role::Return)),
+                });
                 named.entry((parent, &unit.name)).or_default().extend(given);
             }
         }

@@ -61,7 +61,18 @@ fn comparison<'s>(expr: Expr<'s>, condition: Expr<'s>, mut negated: bool) -> Opt
     if swapped {
         std::mem::swap(&mut left, &mut right);
     }
-    let matcher = match (operator.text, swapped) {
+    let matcher = matcher_of(operator.text, swapped);
+    // A comparison with a boolean is read as a condition again, which must not go on without end.
+    if left.find(OPERATORS).is_some() || left.len() > 200 {
+        let operands = Operands { expr, subject: left, values: &[right], negated };
+        return Some(vec![matcher::of_sense(matcher::sense(matcher).0, matcher, &operands)]);
+    }
+    Some(Assertion::matching(expr, left, matcher, &[right], negated))
+}
+
+/// The matcher that says what an operator does, also with its operands swapped.
+pub(super) fn matcher_of(operator: &str, swapped: bool) -> &'static str {
+    match (operator, swapped) {
         ("in" | "not" | "=~", _) => "contains",
         ("instanceof", _) => "instanceof",
         (">", false) | ("<", true) => "gt",
@@ -69,13 +80,7 @@ fn comparison<'s>(expr: Expr<'s>, condition: Expr<'s>, mut negated: bool) -> Opt
         ("<", false) | (">", true) => "lt",
         ("<=", false) | (">=", true) => "le",
         _ => "eq",
-    };
-    // A comparison with a boolean is read as a condition again, which must not go on without end.
-    if left.find(OPERATORS).is_some() || left.len() > 200 {
-        let operands = Operands { expr, subject: left, values: &[right], negated };
-        return Some(vec![matcher::of_sense(matcher::sense(matcher).0, matcher, &operands)]);
     }
-    Some(Assertion::matching(expr, left, matcher, &[right], negated))
 }
 
 /// A call that is a matcher in all but place: `text.contains(x)`, `result.is_err()`, `reflect.DeepEqual(a, b)`.

@@ -160,6 +160,12 @@ pub(super) fn branch_of(node: Node) -> Option<Node> {
     None
 }
 
+/// A branch from its start to the end of `inner`, or all of it where the condition comes last, as in `return if done`.
+pub(super) fn leading_to<'s>(branch: Node<'s>, inner: Expr<'s>) -> Expr<'s> {
+    let head = branch.expr().through(inner);
+    if branch.condition().is_some_and(|condition| !head.contains(condition.expr())) { branch.expr() } else { head }
+}
+
 /// The condition under which `node`, which is in a branch of this `if`, runs; and whether it runs when that fails.
 pub(super) fn entry<'s>(branch: Node<'s>, node: Node<'s>) -> Option<(Expr<'s>, bool)> {
     let in_consequence = branch.consequence().is_some_and(|body| body.contains(node));

@@ -39,7 +39,13 @@ impl<'s> Guard<'s> {
 
     /// The text of its error.
     pub(crate) fn message(&self) -> Option<&'s str> {
-        let outcome = if self.kind == GuardKind::Validation { self.expr } else { self.expr.after(self.condition) };
+        let outcome = if self.kind == GuardKind::Validation {
+            self.expr
+        } else {
+            Some(self.expr.after(self.condition))
+                .filter(|rest| !rest.is_empty())
+                .unwrap_or(self.expr.until(self.condition))
+        };
         let texts = outcome.tokens().iter().filter(|token| token.kind == TokenKind::Text);
         texts.map(|token| token.text).max_by_key(|text| text.len())
     }
@@ -143,7 +149,15 @@ pub(super) fn is_failure(chain: &Chain) -> bool {
     let succeeds = || chain.arguments().first().is_none_or(|status| status.number() == Some(0.0));
     chain.ends_in_call()
         && match chain.name() {
-            "panic" | "bail" | "abort" | "die" | "fatalError" | "Fatal" | "Fatalf" | "raise" => true,
+            "panic"
+            | "bail"
+            | "abort"
+            | "die"
+            | "fatalError"
+            | "preconditionFailure"
+            | "Fatal"
+            | "Fatalf"
+            | "raise" => true,
             "exit" | "Exit" => !succeeds(),
             _ => false,
         }

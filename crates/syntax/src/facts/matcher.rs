@@ -55,12 +55,13 @@ const SENSES: &[(&[&str], Sense)] = &[
     ),
     (&["greater", "gt", "ge", "gte", "above", "least", "positive"], Sense::Above),
     (&["less", "lt", "le", "lte", "below", "most", "negative"], Sense::Below),
-    (&["instance", "instanceof", "isinstance", "type", "kind", "a", "an", "array"], Sense::Type),
+    (&["instance", "instanceof", "isinstance", "type", "kind", "a", "an"], Sense::Type),
     (&["null", "nil", "none", "undefined"], Sense::Is("null")),
     (&["empty", "zero", "blank"], Sense::Is("0")),
     (&["true", "truthy", "ok"], Sense::Holds(true)),
     (&["false", "falsy", "falsey"], Sense::Holds(false)),
     (&["equal", "equals", "eq", "eql", "ne", "same", "streq", "strne", "identical", "equivalent"], Sense::Equal),
+    (&["array"], Sense::Type),
     (&["error", "err"], Sense::IsError),
     (&["length", "len", "size", "count"], Sense::Length),
     (
@@ -113,7 +114,7 @@ pub(super) fn apply_to_arguments<'s>(expr: Expr<'s>, link: &Link<'s>, arguments:
             arguments.insert(0, run.or(link.block).or_else(|| block_under(expr)).unwrap_or(expr.to(0)));
         }
         Sense::Unknown => arguments = vec![link.inside.or(link.block).unwrap_or(expr)],
-        Sense::Equal | Sense::Near | Sense::Part | Sense::Type if arguments.len() >= 2 => {
+        Sense::Equal | Sense::Near | Sense::Part | Sense::Type | Sense::Length if arguments.len() >= 2 => {
             let by_convention = if name::has_word(link.name, &["in"]) {
                 sense == Sense::Part
             } else {
@@ -131,11 +132,7 @@ pub(super) fn apply_to_arguments<'s>(expr: Expr<'s>, link: &Link<'s>, arguments:
         Sense::Holds(_) | Sense::Is(_) | Sense::Present => 1,
         Sense::IsError if !name::has_word(link.name, &["is", "as"]) => 1,
         Sense::Throws | Sense::Near => arguments.len(),
-        Sense::Equal
-            if arguments.get(2).is_some_and(|&third| tolerance_in(&[third]).is_some() || third.number().is_some()) =>
-        {
-            3
-        }
+        Sense::Equal if arguments.get(2).is_some_and(|&third| is_tolerance(third)) => 3,
         _ => 2,
     };
     arguments.truncate(kept);
@@ -309,6 +306,11 @@ fn error_strength(values: &[Expr]) -> Strength {
         (false, false) => Strength::Presence,
         _ => Strength::Partial,
     }
+}
+
+fn is_tolerance(argument: Expr) -> bool {
+    let is_named = |word| name::has_word(word, TOLERANCES) || name::has_word(word, &["eps", "tol"]);
+    tolerance_in(&[argument]).is_some() || argument.number().is_some() || argument.word().is_some_and(is_named)
 }
 
 fn tolerance_in<'s>(values: &[Expr<'s>]) -> Option<Expr<'s>> {

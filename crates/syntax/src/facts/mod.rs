@@ -3,15 +3,18 @@
 mod assertion;
 mod collect;
 mod condition;
+mod constraint;
+mod directive;
 mod flow;
 mod guard;
 mod matcher;
 mod suppression;
 mod table;
 
-pub(crate) use assertion::{Assertion, Facet, Strength};
+pub(crate) use assertion::{Assertion, Facet, Strength, Tolerance};
 pub(crate) use collect::collect;
 pub(crate) use condition::{constant, read as conditions};
+pub(crate) use constraint::read as constraints;
 pub(crate) use flow::{Handler, Reach, is_quiet};
 pub(crate) use guard::{Guard, GuardKind};
 pub(crate) use suppression::Suppression;

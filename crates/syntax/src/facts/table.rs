@@ -28,7 +28,11 @@ pub(super) enum List<'s> {
 
 pub(super) fn list(expr: Expr) -> Option<List> {
     const VIEWS: &[&str] = &["iter", "into_iter", "items", "enumerate", "entries", "copied", "cloned", "stream"];
-    const MAKERS: &[&str] = &["of", "asList", "listOf", "arrayOf", "mapOf", "setOf", "array", "vec"];
+    const MAKERS: &[&str] =
+        &["of", "asList", "listOf", "arrayOf", "mapOf", "setOf", "array", "vec", "Values", "GENERATE"];
+    if expr.has_at(0, "yield") {
+        return Some(List::Rows(expr.split(&[";"])));
+    }
     let mut expr = expr.bare();
     for _ in 0..4 {
         expr = expr.split_once(&["as", "satisfies"]).map_or(expr, |(list, _)| list).bare();
@@ -44,6 +48,9 @@ pub(super) fn list(expr: Expr) -> Option<List> {
     let is_made = name::is_any(chain.name(), MAKERS);
     let is_list = opening.kind == TokenKind::Mark && (at == 0 || opening.is("{") || is_made);
     match expr.group(at) {
+        Some(words) if is_list && words.tokens().iter().all(|word| word.kind == TokenKind::Text) => {
+            Some(List::Rows((0..words.len()).map(|at| words.from(at).to(1)).collect()))
+        }
         Some(rows) if is_list && rows.find(&["for"]).is_none() => Some(List::Rows(rows.split(&[","]))),
         Some(arguments) if arguments.is_empty() => Some(List::Named(chain.name())),
         None if chain.rest.is_empty() => Some(List::Named(chain.name())),

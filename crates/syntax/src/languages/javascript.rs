@@ -1,6 +1,7 @@
 //! JavaScript and TypeScript: Jest, Vitest, Mocha, Chai, Jasmine, node:test, Bun, Deno, AVA, Playwright and Cypress.
 
-use crate::facts::{Assertion, constant};
+use super::marks::mute_when;
+use crate::facts::Assertion;
 use crate::profile::{Mark, Marks, Place, Profile, Role, Silence};
 use crate::tree::{Chain, Expr};
 
@@ -131,14 +132,6 @@ fn modifier<'s>(name: &str, argument: Option<Expr<'s>>) -> Option<Mark<'s>> {
         "runIf" | "if" => mute_when(Silence::Skipped, argument, false),
         "each" | "for" => argument.map(Mark::Table),
         _ => None,
-    }
-}
-
-/// A mute that holds when `condition` has the value `holds`, or always if there is no condition.
-fn mute_when(silence: Silence, condition: Option<Expr>, holds: bool) -> Option<Mark<'static>> {
-    match condition.map_or(Some(holds), constant) {
-        Some(value) => (value == holds).then_some(Mark::Mute(silence)),
-        None => Some(Mark::MuteIf(silence)),
     }
 }
 

@@ -1,7 +1,11 @@
 //! One profile for each language.
 
 mod go;
+mod java;
 mod javascript;
+mod jvm;
+mod kotlin;
+mod marks;
 mod python;
 mod rust;
 
@@ -11,18 +15,20 @@ use crate::profile::Profile;
 
 const PROFILES: &[&Profile] = &[
     &go::PROFILE,
+    &java::PROFILE,
     &javascript::JAVASCRIPT,
     &javascript::TSX,
     &javascript::TYPESCRIPT,
+    &kotlin::PROFILE,
     &python::PROFILE,
     &rust::PROFILE,
 ];
 
 /// Languages with no profile, whose tests are named as not examined.
 const UNPROFILED: &[&str] = &[
-    "java", "kt", "cs", "rb", "php", "swift", "c", "cc", "cpp", "scala", "groovy", "clj", "cljs", "ex", "exs", "erl",
-    "hs", "ml", "fs", "vb", "dart", "lua", "pl", "t", "r", "R", "jl", "zig", "nim", "cr", "d", "m", "mm", "elm", "sol",
-    "gd", "sh", "bash", "bats", "ps1", "coffee", "vue", "svelte", "feature", "robot",
+    "cs", "rb", "php", "swift", "c", "cc", "cpp", "scala", "groovy", "clj", "cljs", "ex", "exs", "erl", "hs", "ml",
+    "fs", "vb", "dart", "lua", "pl", "t", "r", "R", "jl", "zig", "nim", "cr", "d", "m", "mm", "elm", "sol", "gd", "sh",
+    "bash", "bats", "ps1", "coffee", "vue", "svelte", "feature", "robot",
 ];
 
 pub(crate) fn profile_for(path: &str) -> Option<&'static Profile> {

@@ -8,6 +8,8 @@ use crate::profile::{Profile, Role};
 
 /// Facts are found by walking up from a node, so depth multiplies their cost.
 const DEEPEST: usize = 1_000;
+/// The kind of a node that the grammar lacks. No named node has this number.
+const IMPLIED: u16 = 0;
 
 pub(super) fn lower<'t>(
     tree: &Tree,
@@ -77,7 +79,7 @@ impl<'t> Lowering<'t> {
         let is_leaf = node.child_count() == 0;
         if !node.is_named() {
             if is_leaf {
-                self.leaf(node.byte_range(), false);
+                self.punctuation(node.byte_range());
             }
             return (Entry::Dropped, !is_leaf);
         }
@@ -88,6 +90,10 @@ impl<'t> Lowering<'t> {
             self.source.comments.push(node.byte_range());
             return (Entry::Dropped, false);
         }
+        if role == Role::Transparent && is_leaf && !self.open.is_empty() {
+            self.punctuation(node.byte_range());
+            return (Entry::Dropped, false);
+        }
         let inherited = std::mem::take(&mut self.field);
         let field = cursor.field_id().map_or(inherited, u16::from);
         if role == Role::Transparent && !is_leaf && !self.open.is_empty() {
@@ -95,13 +101,18 @@ impl<'t> Lowering<'t> {
             return (Entry::Dropped, true);
         }
 
-        let (index, first) = (self.source.nodes.len() as u32, self.source.tokens.len() as u32);
-        let parent = self.open.last().copied().unwrap_or(0);
-        let follows = self.source.nodes.get(self.last_closed as usize).is_some_and(|last| last.parent == parent);
-        let previous = if follows { self.last_closed } else { 0 };
-        let data = Data { kind: node.kind_id(), field, role, parent, previous, end: index + 1, tokens: (first, first) };
-        self.source.nodes.push(data);
-        self.open.push(index);
+        let written = || self.source.text.get(node.byte_range()).unwrap_or_default();
+        let role = match role {
+            Role::Jump if written().starts_with("return") => Role::Return,
+            Role::Jump if written().starts_with("throw") => Role::Throw,
+            role => role,
+        };
+        let variable = (role == Role::Variable).then(|| written().trim_start_matches('$'));
+        self.open_node(node.kind_id(), field, role);
+        if let Some(name) = variable {
+            self.push(Token::new(name, false), node.byte_range());
+            return (Entry::Kept, false);
+        }
 
         let start = node.start_byte();
         let is_bare = role == Role::Arguments && self.source.text.as_bytes().get(start) != Some(&b'(');
@@ -119,9 +130,54 @@ impl<'t> Lowering<'t> {
             let end = self.source.tokens.last().map_or(0, |token| token.end as usize);
             self.push(Token::new(")", false), end..end);
         }
-        if entry != Entry::Dropped
-            && let Some(index) = self.open.pop()
-        {
+        if entry != Entry::Dropped {
+            while self.innermost().is_some_and(|node| node.kind == IMPLIED) {
+                self.close_node();
+            }
+            self.close_node();
+        }
+    }
+
+    fn innermost(&self) -> Option<&Data> {
+        self.open.last().map(|&index| &self.source.nodes[index as usize])
+    }
+
+    /// A keyword or a mark. Where it begins a condition, a block or parameters that have no node, they get one.
+    fn punctuation(&mut self, bytes: std::ops::Range<usize>) {
+        let written = self.source.text.get(bytes.clone()).unwrap_or_default();
+        let around = |this: &Self| this.innermost().map(|node| (node.kind == IMPLIED, node.role, written));
+        if matches!(around(self), Some((true, Role::Other, "{" | "else"))) {
+            self.close_node();
+        }
+        match around(self) {
+            Some((_, Role::If | Role::Unless | Role::Loop | Role::Try | Role::Catch | Role::Closure, "{")) => {
+                self.open_node(IMPLIED, 0, Role::Block);
+            }
+            Some((_, Role::Function, "(")) => self.open_node(IMPLIED, 0, Role::Parameters),
+            _ => {}
+        }
+        self.leaf(bytes, false);
+        match around(self) {
+            Some((true, Role::Block, "}") | (true, Role::Parameters, ")")) => self.close_node(),
+            Some((_, Role::If | Role::Unless, "if" | "guard")) if self.source.profile.has_loose_conditions => {
+                self.open_node(IMPLIED, 0, Role::Other);
+            }
+            _ => {}
+        }
+    }
+
+    fn open_node(&mut self, kind: u16, field: u16, role: Role) {
+        let (index, first) = (self.source.nodes.len() as u32, self.source.tokens.len() as u32);
+        let parent = self.open.last().copied().unwrap_or(0);
+        let follows = self.source.nodes.get(self.last_closed as usize).is_some_and(|last| last.parent == parent);
+        let previous = if follows { self.last_closed } else { 0 };
+        let data = Data { kind, field, role, parent, previous, end: index + 1, tokens: (first, first) };
+        self.source.nodes.push(data);
+        self.open.push(index);
+    }
+
+    fn close_node(&mut self) {
+        if let Some(index) = self.open.pop() {
             let (nodes, tokens) = (self.source.nodes.len() as u32, self.source.tokens.len() as u32);
             let data = &mut self.source.nodes[index as usize];
             (data.end, data.tokens.1) = (nodes, tokens);
@@ -158,10 +214,15 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// Inside a macro there are no nodes to go by, only the `::` before the bracket.
+    /// Inside a macro there are no nodes to go by, only the `::` before the bracket. And `f<T> { … }` may have been
+    /// parsed as two comparisons.
     fn opens_generics(&self, index: usize) -> bool {
         let node = self.source.nodes.get(self.source.tokens[index].node as usize);
-        node.is_some_and(|node| node.role == Role::Generics)
+        let before_type = || {
+            let after = self.source.text.get(self.source.tokens[index].end as usize..);
+            after.is_some_and(|after| after.starts_with(char::is_uppercase))
+        };
+        node.is_some_and(|node| node.role == Role::Generics || (node.role == Role::Call && before_type()))
             || self.innermost_bracket() == Some("<")
             || index.checked_sub(1).is_some_and(|before| self.source.tokens[before].is("::"))
     }

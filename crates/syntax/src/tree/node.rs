@@ -130,7 +130,7 @@ impl<'s> Node<'s> {
 
     /// What an `if` runs when its condition holds, and an `unless` when it fails.
     pub(crate) fn consequence(self) -> Option<Self> {
-        self.field("consequence").or_else(|| self.body()).or_else(|| self.condition()?.next())
+        self.field("consequence").or_else(|| self.field("body")).or_else(|| self.condition()?.next())
     }
 
     pub(crate) fn alternative(self) -> Option<Self> {

@@ -34,6 +34,7 @@ impl<'t> Token<'t> {
             _ if written.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) => {
                 (TokenKind::Number, written)
             }
+            "%w[" | "%w(" | "%w{" | "%W[" | "%W(" | "%i[" | "%i(" | "%I[" => (TokenKind::Mark, &written[2..]),
             _ if written.contains(|c: char| c.is_alphabetic() || c == '_') => (TokenKind::Word, written),
             "===" => (TokenKind::Mark, "=="),
             "!==" => (TokenKind::Mark, "!="),
