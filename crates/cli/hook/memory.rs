@@ -29,8 +29,8 @@ pub(super) const LIVE_FOR: Duration = Duration::from_secs(3600);
 pub(super) struct Memory {
     /// The work tree as far as some session has answered for it.
     pub(super) judged: Option<Moment>,
-    /// Changes older than this memory, which no summary has been held against yet.
-    pub(super) leftovers: BTreeSet<String>,
+    /// Changes that the last stop saw and left out of `judged`: other sessions', and leftovers that met no summary.
+    pub(super) held: BTreeSet<String>,
     /// By the digest of the session's id.
     pub(super) sessions: BTreeMap<u64, Session>,
 }

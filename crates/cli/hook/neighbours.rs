@@ -3,7 +3,6 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use trust_issues_core::change::{FileChange, Origin};
 use trust_issues_core::hosts::{Payload, Span, Transcript};
@@ -42,29 +41,27 @@ pub(super) fn mark<'a>(
     let own_runs = LazyCell::new(|| own.map(|turn| Runs::of(turn, &[])));
     let mut span = Span::default();
     (span.root, span.deadline) = (root.to_owned(), deadline.share(READING_SHARE));
+    let judged_at = memory.judged.as_ref().map(|judged| judged.at);
     for path in live_transcripts(known, payload.transcript.as_deref()) {
-        if span.deadline.has_passed() {
-            // Whose the rest are is unknown, so what this turn cannot have changed waits for a later stop.
-            let is_ours = |path: &str| own_runs.as_ref().is_none_or(|own| own.may_have_changed(path));
-            unclaimed
-                .iter_mut()
-                .filter(|file| !is_ours(&file.path))
-                .for_each(|file| file.origin = Origin::OtherSession);
-            return;
-        }
         let session = others().find(|session| session.transcript.as_ref() == Some(&path));
         span.since = session.and_then(|session| session.since);
-        let Ok(transcript) = Transcript::open(&path, &span) else { continue };
-        let turn = transcript.turn();
-        // The hook has never heard from a session whose turn ended before the memory began.
-        let answered = span.since.or(memory.judged.as_ref().map(|judged| judged.at).filter(|_| session.is_none()));
-        if !is_open(turn, answered, session.is_some()) {
+        let opened = Transcript::open(&path, &span);
+        if span.deadline.has_passed() {
+            // Whose the rest are is unknown, so what this turn cannot have changed waits for a later stop.
+            unclaimed.retain(|file| own_runs.as_ref().is_some_and(|own| !own.may_have_changed(&file.path)));
+            unclaimed.iter_mut().for_each(|file| file.origin = Origin::OtherSession);
+            return;
+        }
+        let Some(turn) = opened.as_ref().ok().map(Transcript::turn) else { continue };
+        if span.since.is_some() && turn.started <= span.since {
             continue;
         }
+        // A turn that was over by the last stop can only own what that stop left to it.
+        let was_over = turn.final_message.is_some() && turn.ended <= judged_at;
         let edited: HashSet<_> = turn.edits().map(|edit| edit.path.as_str()).collect();
         let works_here = turn.directory.as_ref().is_some_and(|directory| directory.starts_with(root));
         let runs = LazyCell::new(|| Runs::of(turn, &[]));
-        for file in &mut unclaimed {
+        for file in unclaimed.iter_mut().filter(|file| !was_over || memory.held.contains(&file.path)) {
             let by_their_command = || {
                 works_here
                     && file.origin == Origin::Turn
@@ -76,12 +73,6 @@ pub(super) fn mark<'a>(
             }
         }
     }
-}
-
-/// Whether the turn is still to be judged. A known session's began after its last stop; a stranger's went on after ours.
-fn is_open(turn: &Turn, answered: Option<SystemTime>, is_known: bool) -> bool {
-    let moment = if is_known { turn.started } else { turn.ended };
-    answered.zip(moment).is_none_or(|(answered, moment)| moment > answered || turn.final_message.is_none())
 }
 
 /// The newest first. A session that is registered for Stop alone is unknown until it stops, but its transcript lies

@@ -66,7 +66,7 @@ impl Scope<'_> {
 
         let abandoned = self.abandoned();
         for file in changes.files.iter_mut().filter(|file| file.origin == Origin::User) {
-            if self.memory.leftovers.contains(&file.path) || abandoned.contains(&file.path) {
+            if self.memory.held.contains(&file.path) || abandoned.contains(&file.path) {
                 file.origin = Origin::Leftover;
             }
         }

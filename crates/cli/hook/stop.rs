@@ -143,7 +143,7 @@ impl Stop<'_> {
         };
         let now = self.repo.work_tree()?;
         let mut changes = self.repo.work_between(&judged.snapshot, &now)?;
-        changes.files.retain(|file| !memory.leftovers.contains(&file.path));
+        changes.files.retain(|file| !memory.held.contains(&file.path));
         self.mark_neighbours(memory, session, &mut changes);
         // Gemini CLI starts a turn with the block's reason.
         session.start = None;
@@ -194,9 +194,9 @@ impl Stop<'_> {
             && (changes.files.iter().any(|file| file.origin == Origin::Turn) || !report.findings.is_empty());
         let is_held = |origin| origin == Origin::OtherSession || (origin == Origin::Leftover && !met_a_summary);
         let (held, answered): (Vec<_>, Vec<_>) = changes.files.iter().partition(|file| is_held(file.origin));
-        memory.leftovers = held.iter().map(|file| file.path.clone()).collect();
+        memory.held = held.iter().map(|file| file.path.clone()).collect();
         for other in memory.sessions.values_mut() {
-            other.owed.retain(|path| memory.leftovers.contains(path));
+            other.owed.retain(|path| memory.held.contains(path));
         }
         session
             .settled
@@ -231,5 +231,5 @@ impl Stop<'_> {
 
 /// Whether the last stop saw this change too, and left it for later.
 fn is_held_back(memory: &Memory, origin: Origin, path: &str) -> bool {
-    origin == Origin::OtherSession || (origin == Origin::Leftover && memory.leftovers.contains(path))
+    origin == Origin::OtherSession || (origin == Origin::Leftover && memory.held.contains(path))
 }
