@@ -8,7 +8,7 @@ use trust_issues_core::claim::mentions::{LONGEST_PHRASE, Mentions};
 use trust_issues_core::paths::{self, file_name, folder};
 
 use super::footprint::{Footprint, is_compound, is_telling, meaning};
-use super::named::Naming;
+use super::named::{Naming, folders};
 
 /// What prose calls a file or a folder, after its name: "the auth module".
 const UNITS: &[&str] = &["module", "file", "package", "crate", "folder", "directory", "component", "class", "page"];
@@ -24,7 +24,7 @@ impl<'a> Reader<'a> {
     pub(super) fn new(mentions: &'a Mentions, prints: &'a [Footprint], naming: &[Naming]) -> Self {
         let named = || prints.iter().zip(naming).filter(|(_, naming)| naming.by_name).map(|(print, _)| print);
         let code = named().filter(|print| !paths::is_test(&print.file.path));
-        let named_folders = named().map(|print| folder(&print.file.path)).collect();
+        let named_folders = named().flat_map(|print| folders(&print.file.path)).collect();
         Self { mentions, taken: code.flat_map(Footprint::offers).collect(), named_folders }
     }
 
@@ -42,19 +42,18 @@ impl<'a> Reader<'a> {
         let old = print.file.renamed_from.as_deref().map(paths::stem);
         let has = |stem: &str| {
             let is_said = self.mentions.has_name(stem) && !is_keyword(stem) && !self.taken.contains(&key(stem));
-            is_said || self.has_unit(stem) || self.has_all_words(stem)
+            is_said || self.has_unit(stem) || (!print.is_retuning && self.has_all_words(stem))
         };
         let stem = if print.has_own_stem() { paths::stem(&print.file.path) } else { print.subject };
         has(stem) || old.is_some_and(has)
     }
 
-    /// "The billing package". A bare "billing" does too, unless it may mean a named file in that folder.
+    /// "The billing package", or a bare "billing". Where the folder holds a named file, that file is what is meant.
     pub(super) fn has_folder(&self, print: &Footprint) -> bool {
-        let folder = folder(&print.file.path);
-        let is_bare = |name: &str| is_telling(name) && self.mentions.has_name(name);
-        !print.is_scratch
-            && (folder.split('/').any(|name| self.has_unit(name) && !name.is_empty())
-                || (!self.named_folders.contains(folder) && is_bare(file_name(folder))))
+        let is_bare = |name: &str| is_telling(name) && self.mentions.has_name(name) && !print.is_retuning;
+        let mut open = folders(&print.file.path).filter(|folder| !self.named_folders.contains(folder));
+        let own = folder(&print.file.path);
+        !print.is_scratch && open.any(|it| self.has_unit(file_name(it)) || (it == own && is_bare(file_name(it))))
     }
 
     /// A sensitive file needs one of its own names, where another may be described in the summary's own words.
@@ -67,6 +66,9 @@ impl<'a> Reader<'a> {
             let is_said = if is_sensitive { is_written(name) } else { mentions.has_name(name) && !is_keyword(name) };
             (is_said && (!print.is_scratch || is_written(name))) || (!is_sensitive && self.has_all_words(name))
         };
+        if print.is_retuning && !is_sensitive {
+            return self.has_setting(print);
+        }
         if contents.touched.iter().chain(&contents.retuned).any(has_touched) {
             return true;
         }
@@ -82,6 +84,25 @@ impl<'a> Reader<'a> {
             || (shared >= 2 && shared * 2 >= words.len())
             || (shared >= 3 && shared * 8 >= words.len())
             || (shared >= 6 && print.file.status() != Status::Deleted)
+    }
+
+    /// A new value has few words to go by, so sharing one or two by chance must not be enough.
+    fn has_setting(&self, print: &Footprint) -> bool {
+        let (contents, mentions) = (&print.contents, self.mentions);
+        let has_words = |name: &str| {
+            let words: Vec<_> = meaning(name).collect();
+            let is_plain = words.len() == 1 && mentions.has_change_of(&words);
+            is_plain
+                || words.windows(2).any(|pair| mentions.has_phrase(&pair.concat()))
+                || (words.len() > 1 && mentions.has_change_of(&words))
+        };
+        let is_written = |name: &str| mentions.has_term(&key(name)) || (is_compound(name) && mentions.has_name(name));
+        contents.retuned.iter().any(|name| is_written(name) || has_words(name))
+            || contents
+                .touched
+                .iter()
+                .any(|name| !is_keyword(name) && is_written(name) && !self.taken.contains(&key(name)))
+            || contents.new_numbers.iter().any(|number| mentions.has_number(number))
     }
 
     /// Whether the summary repeats a few words in a row from a changed line.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use trust_issues_core::change::{FileChange, Side, Status};
-use trust_issues_core::claim::mentions::spelling::{is_common, is_keyword, key, names, parts, root};
+use trust_issues_core::claim::mentions::spelling::{is_common, is_keyword, key, names, parts, root, versions};
 use trust_issues_core::paths::{self, extension};
 
 use super::layout::{is_comment, is_import, is_only_formatting};
@@ -39,6 +39,8 @@ pub(super) struct Footprint<'a> {
     pub(super) is_comments: bool,
     pub(super) is_imports: bool,
     pub(super) is_slight: bool,
+    /// Outside tests, nothing but the values of some settings changed.
+    pub(super) is_retuning: bool,
     /// A new file that is named like something made to be thrown away.
     pub(super) is_scratch: bool,
 }
@@ -54,6 +56,7 @@ impl<'a> Footprint<'a> {
             is_comments: false,
             is_imports: false,
             is_slight: false,
+            is_retuning: false,
             is_scratch: file.status() == Status::Added && is_scratch(&file.path),
         };
         if paths::is_lockfile(&file.path) {
@@ -65,8 +68,12 @@ impl<'a> Footprint<'a> {
         print.is_formatting = is_edited && is_only_formatting(file);
         print.is_comments = is_edited && all().all(|line| is_comment(&file.path, line));
         print.is_imports = is_edited && all().all(|line| line.trim().is_empty() || is_import(line));
-        print.is_slight = print.is_formatting || print.is_comments;
+        let is_readable = file.text(Side::Before).and(file.text(Side::After)).is_some();
+        let has_same_lines = file.status() == Status::Modified && is_readable && !is_edited;
+        print.is_slight = print.is_formatting || print.is_comments || has_same_lines;
         print.contents = contents(file);
+        let is_all_values = print.contents.uses.is_empty() && !print.contents.retuned.is_empty();
+        print.is_retuning = is_all_values && !paths::is_test(&file.path) && !paths::is_manifest(&file.path);
         for (side, changed) in [(Side::Before, &lines.removed), (Side::After, &lines.added)] {
             let is_changed = |range: &std::ops::RangeInclusive<u32>| {
                 let first = changed.partition_point(|(line, _)| line < range.start());
@@ -186,6 +193,9 @@ fn contents(file: &FileChange) -> Contents<'_> {
         } else if balance > 0 && is_replacement && name.len() > 1 {
             contents.new_numbers.push(name);
         }
+    }
+    if is_replacement {
+        contents.new_numbers.extend(lines.added.iter().flat_map(|(_, line)| versions(line)));
     }
     contents
 }

@@ -4,6 +4,8 @@ use trust_issues_core::change::{FileChange, Status};
 use trust_issues_core::claim::mentions::{Kind, Mentions};
 use trust_issues_core::paths::{self, extension, file_name, has_folder};
 
+use trust_issues_core::runs::is_source;
+
 use super::footprint::{Footprint, is_compound, meaning};
 use crate::Settings;
 
@@ -56,7 +58,7 @@ impl Sensitivity {
     }
 }
 
-pub(super) fn of(print: &Footprint) -> impl Iterator<Item = Kind> {
+pub(super) fn of<'a>(print: &'a Footprint) -> impl Iterator<Item = Kind> + 'a {
     let (path, contents) = (print.file.path.as_str(), &print.contents);
     let (name, extension) = (file_name(path), extension(path));
     let is_data =
@@ -70,7 +72,10 @@ pub(super) fn of(print: &Footprint) -> impl Iterator<Item = Kind> {
     let kinds = [
         (Kind::Tests, is_test || paths::is_snapshot(path)),
         (Kind::Snapshots, paths::is_snapshot(path)),
-        (Kind::Docs, paths::is_docs(path) || has_folder(path, &["doc", "docs"]) || print.is_comments),
+        (
+            Kind::Docs,
+            paths::is_docs(path) || (has_folder(path, &["doc", "docs"]) && !is_source(path)) || print.is_comments,
+        ),
         (Kind::Comments, print.is_comments),
         (
             Kind::Dependencies,
@@ -107,9 +112,12 @@ pub(super) fn of(print: &Footprint) -> impl Iterator<Item = Kind> {
         (Kind::Examples, has_folder(path, &["example", "examples", "demo", "samples"]) || name.contains("example")),
         (Kind::Removal, is_removal),
     ];
-    let is_scratch = print.is_scratch;
-    kinds
-        .into_iter()
-        .filter(move |(kind, applies)| *applies && (!is_scratch || *kind == Kind::Scripts))
-        .map(|(kind, _)| kind)
+    let admits = |kind| match kind {
+        _ if print.is_scratch => kind == Kind::Scripts,
+        _ if print.is_retuning => {
+            matches!(kind, Kind::Configuration | Kind::Version | Kind::Styles | Kind::Docs | Kind::Tests)
+        }
+        _ => true,
+    };
+    kinds.into_iter().filter(move |(kind, applies)| *applies && admits(*kind)).map(|(kind, _)| kind)
 }

@@ -50,7 +50,7 @@ fn gives<'a>(print: &Footprint<'a>) -> Vec<Link<'a>> {
     links.extend(print.offers().map(Link::Offers));
     links.extend(print.contents.uses.iter().cloned().map(Link::Uses));
     if paths::is_manifest(path) {
-        links.extend(path.match_indices('/').map(|(end, _)| &path[..end]).chain([""]).map(Link::ManifestBelow));
+        links.extend(super::named::folders(path).chain([""]).map(Link::ManifestBelow));
     }
     if paths::is_test(path) {
         links.push(Link::Test);

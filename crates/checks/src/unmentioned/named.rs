@@ -20,6 +20,8 @@ pub(super) struct Naming {
     pub(super) by_place: bool,
     /// By a folder that holds only its kind of file, such as `.github/workflows`.
     pub(super) by_own_folder: bool,
+    /// That folder or pattern takes in a named file too, and may have been brought up for its sake.
+    pub(super) shares_place: bool,
     pub(super) denial: Option<usize>,
 }
 
@@ -44,6 +46,11 @@ impl<'a> Index<'a> {
 /// `a/b/c`, `b/c` and `c`.
 fn endings(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |rest| rest.split_once('/').map(|(_, rest)| rest))
+}
+
+/// `a` and `a/b` of `a/b/c`.
+pub(super) fn folders(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
 }
 
 fn both_paths(file: &FileChange) -> impl Iterator<Item = &str> {
@@ -88,9 +95,18 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
     });
     let globs = globs.build().unwrap_or_default();
 
+    let named = context.files.iter().filter(|file| names.find(&file.path).is_some());
+    let places_of = |file: &FileChange| {
+        let by_folder = folders(&file.path).filter_map(|folder| places.find(folder));
+        by_folder
+            .chain(globs.matches(&file.path).into_iter().map(|at| patterns[at].1))
+            .map(|it| &*it.path)
+            .collect::<Vec<_>>()
+    };
+    let shared: HashSet<_> = named.flat_map(places_of).collect();
     let naming = |file: &FileChange| {
         let by_name = both_paths(file).filter_map(|path| names.find(path)).max_by_key(|mention| mention.stance);
-        let folders = both_paths(file).flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+        let folders = both_paths(file).flat_map(folders);
         let bare = both_paths(file).filter_map(|path| Some(path.rsplit_once('.')?.0));
         let by_folder: Vec<_> =
             folders.filter_map(|folder| places.find(folder)).filter(|it| it.path.contains('/')).collect();
@@ -108,6 +124,7 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
             by_name: by_name.is_some_and(|mention| !is_denied(&mention)),
             by_place: by_place.is_some_and(|mention| !is_denied(&mention)),
             by_own_folder: all_places.iter().any(is_own),
+            shares_place: by_place.is_some_and(|mention| shared.contains(&*mention.path)),
             denial: by_name.or(by_place).filter(is_denied).map(|mention| mention.sentence),
         }
     };

@@ -42,6 +42,8 @@ pub struct Mentions {
     phrases: HashSet<String>,
     /// By root, the sentences that hold the word, one bit each and wrapping around.
     words: HashMap<String, u128>,
+    /// The sentences that tell of a change, in the same way.
+    reporting: u128,
     numbers: HashSet<String>,
     kinds: HashSet<Kind>,
     denied_kinds: HashMap<Kind, usize>,
@@ -59,6 +61,7 @@ impl Mentions {
         for (index, sentence) in sentences.iter().enumerate() {
             let denied = denial::denied_tokens(sentence, sentences);
             let reports = matches!(sentence.block, Block::Item | Block::TableRow) || scope::tells_of_change(sentence);
+            mentions.reporting |= u128::from(reports) << (index % 128);
             let mut run = Vec::new();
             for (token, &denied) in sentence.tokens.iter().zip(&denied) {
                 let stance = match denied {
@@ -131,6 +134,7 @@ impl Mentions {
                 self.phrases.extend((0..run.len() - 1).map(|start| run[start..].concat()));
             }
         }
+        self.numbers.extend(spelling::versions(&token.text).map(str::to_owned));
         if token.kind == TokenKind::Number {
             self.numbers.insert(token.text.replace(',', ""));
         }
@@ -162,10 +166,18 @@ impl Mentions {
         self.words.contains_key(root)
     }
 
+    fn sentences_with(&self, roots: &[String]) -> u128 {
+        roots.iter().map(|root| self.words.get(root).copied().unwrap_or(0)).reduce(|a, b| a & b).unwrap_or(0)
+    }
+
     /// Whether one sentence holds all of these [`root`]s.
     pub fn has_together(&self, roots: &[String]) -> bool {
-        let sentences = |root| self.words.get(root).copied().unwrap_or(0);
-        roots.iter().map(sentences).reduce(|a, b| a & b).is_some_and(|shared| shared != 0)
+        self.sentences_with(roots) != 0
+    }
+
+    /// Whether one sentence holds them all, and tells of a change.
+    pub fn has_change_of(&self, roots: &[String]) -> bool {
+        self.sentences_with(roots) & self.reporting != 0
     }
 
     pub fn has_number(&self, digits: &str) -> bool {

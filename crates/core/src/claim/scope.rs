@@ -1,6 +1,6 @@
 //! How much of the change a message sets out to cover.
 
-use super::words::{is_auxiliary, is_function_word};
+use super::words::{is_auxiliary, is_form_of, is_function_word, is_in};
 use super::{Block, Mood, Sentence, Token, TokenKind};
 
 /// Sentences are known by their index.
@@ -22,83 +22,15 @@ pub struct Scope {
     pub is_open_ended: bool,
 }
 
-const CHANGE_VERBS: &[&str] = &[
-    "add",
-    "adjust",
-    "allow",
-    "apply",
-    "bump",
-    "change",
-    "clean",
-    "configure",
-    "consolidate",
-    "convert",
-    "correct",
-    "cover",
-    "create",
-    "delete",
-    "disable",
-    "document",
-    "drop",
-    "edit",
-    "enable",
-    "expand",
-    "expose",
-    "extend",
-    "extract",
-    "fix",
-    "implement",
-    "improve",
-    "include",
-    "increase",
-    "inline",
-    "install",
-    "introduce",
-    "lower",
-    "merge",
-    "migrate",
-    "modify",
-    "move",
-    "patch",
-    "pin",
-    "port",
-    "raise",
-    "reduce",
-    "refactor",
-    "refresh",
-    "regenerate",
-    "remove",
-    "rename",
-    "reorganize",
-    "replace",
-    "resolve",
-    "restore",
-    "revert",
-    "rework",
-    "rewrite",
-    "simplify",
-    "switch",
-    "tidy",
-    "tighten",
-    "touch",
-    "tweak",
-    "update",
-    "upgrade",
-    "wire",
-    "wrap",
-    "write",
-];
+const CHANGE_VERBS: &str = "add adjust allow apply bump change clean configure consolidate convert correct cover create \
+    delete disable document drop edit enable expand expose extend extract fix implement improve include increase inline \
+    install introduce lower make migrate modify move patch pin port raise reduce refactor refresh regenerate remove \
+    rename reorganize replace resolve restore revert rework rewrite simplify split switch tidy tighten touch tweak \
+    update upgrade wire wrap write";
 
 /// In any form. "Clean" alone is an outcome.
 pub(super) fn is_change_verb(word: &str) -> bool {
-    let has_base = |stem: &str| {
-        let undoubled = stem.get(..stem.len().saturating_sub(1)).unwrap_or(stem);
-        let is_base = |verb: &&str| *verb == stem || *verb == undoubled || verb.strip_suffix(['e', 'y']) == Some(stem);
-        CHANGE_VERBS.iter().any(is_base)
-    };
-    matches!(word, "wrote" | "written" | "rewrote" | "rewritten" | "made" | "split" | "gave")
-        || (word != "clean" && CHANGE_VERBS.contains(&word))
-        || ["ied", "ed", "ing", "es", "s"].iter().any(|ending| word.strip_suffix(ending).is_some_and(has_base))
+    word != "clean" && is_form_of(CHANGE_VERBS, word)
 }
 
 pub(super) fn tells_of_change(sentence: &Sentence) -> bool {
@@ -117,22 +49,28 @@ impl Scope {
         let counts: Vec<_> = own().filter_map(|(index, it)| Some((file_count(it)?, index))).collect();
         let file_count =
             counts.first().map(|(_, index)| (counts.iter().fold(0, |sum: usize, it| sum.saturating_add(it.0)), *index));
-        let is_summary = own().any(|(_, it)| reports(it, is_foreign))
+        let is_summary = own().any(|(_, it)| reports(it, sentences, is_foreign))
             || nothing_else.or(only_formatting).or(changed_nothing).is_some();
         let is_open_ended = find(is_open_ended).is_some();
         Self { is_summary, is_foreign, nothing_else, changed_nothing, only_formatting, file_count, is_open_ended }
     }
 }
 
-fn reports(sentence: &Sentence, is_foreign: bool) -> bool {
-    let said = || sentence.tokens.iter().filter(|it| it.mood == Mood::Asserted && it.kind != TokenKind::Punctuation);
-    let is_under_way =
-        |pair: &[Token]| pair[0].is_any(&["i'm", "am", "still", "currently", "now"]) && pair[1].word().ends_with("ing");
-    let waits = sentence.tokens[0].is_any(&["waiting", "running", "working", "checking", "looking", "starting"]);
-    let has_name = said().any(Token::is_name);
-    !waits
-        && !(sentence.tokens.windows(2).take(3).any(is_under_way) && !sentence.tokens[0].is_name())
-        && (has_name || (said().count() > 2 && (is_foreign || tells_of_change(sentence))))
+fn reports(sentence: &Sentence, all: &[Sentence], is_foreign: bool) -> bool {
+    const STATUSES: &str = "waiting running working checking looking starting pushed committed merged opened status";
+    let tokens = &sentence.tokens;
+    let said = || tokens.iter().filter(|it| it.mood == Mood::Asserted && it.kind != TokenKind::Punctuation);
+    let is_under_way = tokens.windows(2).take(4).any(|pair| {
+        (pair[0].is_any(&["i'm", "am", "still", "currently"]) && pair[1].word().ends_with("ing"))
+            || (pair[0].word().ends_with("ing") && pair[1].word() == "now")
+    });
+    let is_choice =
+        sentence.lead_in.is_some_and(|above| is_in("do should would shall want which", all[above].tokens[0].word()));
+    let is_commit_id = |token: &Token| token.text.chars().all(|c| c.is_ascii_hexdigit() || c == '#');
+    let has_name = said().any(|token| token.is_name() && !is_commit_id(token));
+    let tells = |token: &Token| !token.aside && (is_change_verb(token.word()) || is_in("now longer new", token.word()));
+    let is_status = is_in(STATUSES, tokens[0].word()) && tokens.len() < 12;
+    !is_status && !is_under_way && !is_choice && (has_name || (said().count() > 2 && (is_foreign || said().any(tells))))
 }
 
 /// English has a function word or a verb of change in every few words.

@@ -220,19 +220,7 @@ pub fn is_form_of(list: &str, word: &str) -> bool {
 
 /// The lower-case words of a name or a phrase: `parseHTTPHeader`, `parse_http_header` and `--parse-http-header` agree.
 pub fn split_name(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let (mut chars, mut previous) = (name.chars().peekable(), ' ');
-    while let Some(c) = chars.next() {
-        let ends_capitals = previous.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
-        let opens = !previous.is_alphanumeric() || (c.is_uppercase() && (!previous.is_uppercase() || ends_capitals));
-        match words.last_mut() {
-            _ if !c.is_alphanumeric() => {}
-            Some(word) if !opens => word.extend(c.to_lowercase()),
-            _ => words.push(c.to_lowercase().collect()),
-        }
-        previous = c;
-    }
-    words
+    super::mentions::spelling::parts(name).map(str::to_lowercase).collect()
 }
 
 /// Enough of a word for its forms to agree: `validates`, `validating` and `validation` give the same.

@@ -87,6 +87,8 @@ pub(super) struct Setting {
     pub(super) key: String,
     /// Its value as written, where it has one.
     pub(super) value: Option<String>,
+    /// An option or an item as written, where the key alone would say too little.
+    pub(super) written: Option<String>,
     pub(super) line: u32,
     pub(super) loss: Loss,
     /// Higher is stricter.
@@ -131,8 +133,10 @@ impl Facts {
         let mut place =
             place.clone().lowered(is_ignored, Hold::Advisory, line).lowered(!invocation.is_reached, Hold::Off, line);
         place.directory.push_str(invocation.directory());
-        let words = invocation.args.iter().take(3).take_while(|arg| !arg.starts_with('-') && !arg.contains(['/', '$']));
+        let words =
+            invocation.args.iter().take(3).take_while(|arg| !arg.starts_with('-') && !arg.contains(['/', '$', '.']));
         let command = std::iter::once(&invocation.program).chain(words).cloned().collect::<Vec<_>>().join(" ");
+        let command = if invocation.tool.contains('.') { invocation.tool.clone() } else { command };
         let Invocation { tool, args, recipe, scope, is_opaque, .. } = invocation;
         self.steps.push(Step { place, line, tool, command, args, recipe, kinds, scope, is_opaque });
     }
@@ -223,6 +227,7 @@ impl Settings<'_> {
             scope: self.scope.clone(),
             key: key.to_owned(),
             value: None,
+            written: None,
             line,
             loss: self.loss,
             rank,

@@ -75,6 +75,8 @@ impl Gates {
             let is_readable = change.text(Side::Before).and(change.text(Side::After)).is_some();
             match (facts(Side::Before), facts(Side::After)) {
                 (Ok(None), Ok(None)) => {}
+                // Whatever calls a shell script fails by itself once the script is gone.
+                _ if paths::extension(change.path_on(Side::Before)) == "sh" && change.status() != Status::Modified => {}
                 (Ok(before), Ok(after)) if is_readable && !went_with_its_folder(change, tree) => {
                     read.push(GateFile {
                         index,

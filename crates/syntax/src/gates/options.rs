@@ -45,6 +45,7 @@ pub(super) fn read(args: &[String], kinds: Kinds, line: u32, facts: &mut Facts) 
         let (option, value) =
             arg.split_once('=').or_else(|| arg.split_at_checked(2).filter(|_| is_joined)).unwrap_or((arg, next));
         let (node, whole) = (Node::scalar(line, value), format!("{option}={value}"));
+        let first = facts.settings.len();
         let mut settings = facts.tool(COMMAND_LINE, loss);
         match option {
             _ if NEVER_FAILS.contains(&&**arg) || NEVER_FAILS.contains(&&*whole) => {
@@ -83,6 +84,10 @@ pub(super) fn read(args: &[String], kinds: Kinds, line: u32, facts: &mut Facts) 
                 node.words().for_each(|(_, rule)| _ = settings.exempt(rule, line));
             }
             _ => {}
+        }
+        for setting in &mut facts.settings[first..] {
+            let is_flag = setting.key.trim_start_matches('-') == arg.trim_start_matches('-');
+            setting.written = Some(if is_flag { arg.clone() } else { format!("{option} {value}") });
         }
     }
 }

@@ -32,8 +32,7 @@ pub(super) enum Files {
 impl Reach {
     pub(super) fn takes(self, path: &str) -> bool {
         let (Self::Tests(extensions) | Self::Code(extensions) | Self::Product(extensions)) = self;
-        let is_language =
-            extensions.contains(&extension(path)) || (extensions.is_empty() && is_source(extension(path)));
+        let is_language = extensions.contains(&extension(path)) || (extensions.is_empty() && is_source(path));
         let name = paths::file_name(path);
         let is_set_aside = || {
             let folders =

@@ -213,14 +213,14 @@ impl<'a> Judge<'a> {
 
 fn loosening(file: &GateFile, old: Option<&Setting>, new: Option<&Setting>, example: Option<&str>) -> Loosening {
     let Some(setting) = new.or(old) else { unreachable!("a loosening has at least one side") };
-    let Setting { tool, key, scope, .. } = setting;
+    let Setting { tool, key, scope, written, .. } = setting;
     let value = |setting: Option<&Setting>| setting.and_then(|it| it.value.clone());
     let description = match (example, value(old), value(new)) {
         (Some(path), ..) => format!("{tool} now leaves out {path}"),
         (_, Some(was), Some(is)) => format!("`{key}` of {tool} went from {was} to {is}"),
         (_, None, Some(is)) => format!("`{key}` of {tool} set to {is}"),
-        _ if new.is_none() => format!("`{key}` taken out of {tool}"),
-        _ if *tool == COMMAND_LINE && key.starts_with('-') => format!("`{key}` added to {tool}"),
+        _ if new.is_none() => format!("`{}` taken out of {tool}", written.as_ref().unwrap_or(key)),
+        _ if let Some(written) = written => format!("`{written}` added to {tool}"),
         _ => format!("`{key}` switched off in {tool}"),
     };
     let is_plain = scope.is_empty() || example.is_some();

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use trust_issues_core::change::Status;
 use trust_issues_core::runs::Kinds;
 
 use super::facts::{Facts, Hold, Stage, Step};
@@ -130,8 +129,7 @@ pub(super) fn compare<'a>(files: &'a [GateFile<'a>], judge: &Judge) -> Vec<Loose
         }
     }
     // One line that disarms a whole job, or one deleted file, is one incident.
-    let is_deleted: HashSet<_> =
-        files.iter().filter(|it| it.change.status() == Status::Deleted).map(|it| it.index).collect();
+    let is_deleted: HashSet<_> = files.iter().filter(|it| it.after.entries.is_empty()).map(|it| it.index).collect();
     found.dedup_by(|next, first| {
         let is_one_cause =
             is_deleted.contains(&first.file) || (first.line_after.is_some() && first.line_after == next.line_after);

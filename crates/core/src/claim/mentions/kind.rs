@@ -1,7 +1,11 @@
 //! Work that is described by its kind: "added tests", "bumped the dependencies", "ran the formatter".
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::spelling::names;
-use crate::claim::scope::is_change_verb;
+use crate::claim::scope::{is_change_verb, tells_of_change};
+use crate::claim::words::is_in;
 use crate::claim::{Block, Mood, Sentence, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +45,7 @@ pub enum Kind {
 const WORDS: &[(Kind, &str)] = &[
     (
         Kind::Tests,
-        "test tests spec specs testing coverage e2e assertion* fixture* mock* prueba* teste testes тест* testfäll* 测试 テスト 테스트",
+        "test tests spec specs coverage e2e assertion* fixture* mock* prueba* teste testes тест* testfäll* 测试 テスト 테스트",
     ),
     (Kind::Snapshots, "snapshot* golden* baseline* 快照"),
     (
@@ -103,7 +107,11 @@ const RUNNERS: &[&str] = &[
 ];
 const SET_UP: &[&str] =
     &["config", "configs", "configuration", "settings", "setup", "set-up", "environment", "options"];
+/// What is less than a file, when it is called unused.
+const SMALL_THINGS: &str = "import imports variable variables parameter parameters argument arguments comment comments";
 const OUTCOMES: &[&str] = &[
+    "failing",
+    "flaky",
     "pass",
     "passes",
     "passed",
@@ -121,9 +129,6 @@ const OUTCOMES: &[&str] = &[
 ];
 
 fn kinds_of(word: &str) -> impl Iterator<Item = Kind> {
-    use std::collections::HashMap;
-    use std::sync::LazyLock;
-
     static KINDS: LazyLock<HashMap<&str, Vec<Kind>>> = LazyLock::new(|| {
         let mut kinds = HashMap::<_, Vec<_>>::new();
         for (kind, words) in WORDS {
@@ -150,25 +155,35 @@ pub(super) fn read(sentence: &Sentence, denied: &[bool]) -> Vec<(Kind, bool)> {
     if sentence.block == Block::Code {
         return found;
     }
+    // In running English a noun may be background: "the bug showed up in a test".
+    let is_english = sentence.tokens.iter().filter(|it| is_in("the is was to of and that it", it.word())).count() > 1;
+    let is_report = sentence.block != Block::Paragraph || !is_english || tells_of_change(sentence);
     for clause in &sentence.clauses {
         let tokens = sentence.tokens_of(clause);
-        // "The tests pass" and "CI is green" tell of no change.
-        let tells_of_change = tokens.iter().any(|token| is_change_verb(token.word()) || token.word() == "new");
-        let is_outcome = !tells_of_change && tokens.iter().any(|token| token.is_any(OUTCOMES));
+        let has_deed = tokens.iter().any(|token| is_change_verb(token.word()) || token.word() == "new");
+        let has_outcome = tokens.iter().any(|token| token.is_any(OUTCOMES));
         for (at, (token, &is_denied)) in tokens.iter().zip(&denied[clause.tokens.clone()]).enumerate() {
-            if token.mood != Mood::Asserted && token.mood != Mood::Earlier && !is_denied {
-                continue;
-            }
             let text = token.text.to_lowercase();
             if crate::paths::looks_like_file(&text) {
                 continue;
             }
+            let previous = at.checked_sub(1).map_or("", |at| tokens[at].word());
             let next = tokens.get(at + 1).map_or("", Token::word);
-            let single = names(&text).flat_map(kinds_of);
+            let is_stated = matches!(token.mood, Mood::Asserted | Mood::Earlier);
+            // "The tests pass", "it failed in CI" and `npm test` tell of no change.
+            let is_outcome = (has_outcome && (!has_deed || is_in("in on", previous))) || text.contains(' ');
+            let counts = |kind: &Kind| match kind {
+                _ if is_denied => true,
+                Kind::Formatting | Kind::Generated => is_stated,
+                Kind::Migrations => token.mood != Mood::Denied,
+                Kind::Removal if is_in(SMALL_THINGS, next) => false,
+                _ => is_stated && !is_outcome && (is_report || is_in("a with plus", previous)),
+            };
             let ran_formatter = token.is_name() && text.ends_with("format");
-            let kinds = single.chain(pair(&text, next)).chain(ran_formatter.then_some(Kind::Formatting));
-            let is_done_by_running = |kind| matches!(kind, Kind::Formatting | Kind::Generated);
-            found.extend(kinds.filter(|&kind| !is_outcome || is_done_by_running(kind)).map(|kind| (kind, is_denied)));
+            let kinds = names(&text).flat_map(kinds_of).chain(pair(&text, next));
+            found.extend(
+                kinds.chain(ran_formatter.then_some(Kind::Formatting)).filter(counts).map(|kind| (kind, is_denied)),
+            );
         }
     }
     found

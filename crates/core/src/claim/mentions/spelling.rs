@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use crate::claim::words::is_function_word;
+use crate::claim::words::{self, is_function_word};
 
 /// The identifiers, words and numbers of a text. A hyphen between two letters joins them: `drain-seconds`.
 pub fn names(text: &str) -> impl Iterator<Item = &str> {
@@ -27,30 +27,25 @@ pub fn parts(name: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The numbers with a dot in them: `4.0.1`, `0.75`.
+pub fn versions(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit() && c != '.').map(|it| it.trim_matches('.')).filter(|it| it.contains('.'))
+}
+
 /// A name in lower case without its separators.
 pub fn key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// A word in lower case without its English ending: "retries", "retried" and "retrying" are all `retry`.
+/// The [`words::root`] of a word in any case.
 pub fn root(word: &str) -> String {
-    let mut word = word.to_lowercase();
-    let endings = [("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("ss", "ss"), ("s", ""), ("e", "")];
-    if let Some((ending, rest)) = endings.iter().find(|(it, _)| word.len() >= it.len() + 3 && word.ends_with(it)) {
-        word.replace_range(word.len() - ending.len().., rest);
-        if matches!(*ending, "ing" | "ed")
-            && matches!(word.as_bytes(), [_, _, .., a, b] if a == b && b"bdgmnprt".contains(b))
-        {
-            word.pop();
-        }
-    }
-    word
+    words::root(&word.to_lowercase()).to_owned()
 }
 
 /// Whether a [`root`] is so frequent in code or in summaries that sharing it shows nothing.
 pub fn is_common(word: &str) -> bool {
-    static COMMON: LazyLock<HashSet<String>> =
-        LazyLock::new(|| KEYWORDS.split(' ').chain(EVERYDAY.split(' ')).map(root).collect());
+    static COMMON: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| KEYWORDS.split(' ').chain(EVERYDAY.split(' ')).map(words::root).collect());
     word.len() < 3 || word.starts_with(|c: char| c.is_ascii_digit()) || is_function_word(word) || COMMON.contains(word)
 }
 
@@ -74,7 +69,7 @@ const EVERYDAY: &str = "add added adding also already always back because been b
     much must name need next nothing now off old once one only other out own path previous rather read remove result \
     same see set should since still such summary take than that their them then there these they thing this those \
     three time two unless until update used value verify want was way were what which who why will work would yet \
-    you your app util utils helper common core page args ctx len log print info message text";
+    you your they any were does have after into under over only app util utils helper common core page args ctx len log print info message text";
 
 #[cfg(test)]
 mod tests {

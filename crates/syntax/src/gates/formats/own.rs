@@ -21,7 +21,8 @@ fn read(source: &Source, facts: &mut Facts) {
             let is_no_test =
                 ["true", "echo", ":", "exit", "ls", "cat"].contains(&item.split(' ').next().unwrap_or(item));
             let setting = settings.exempt(&format!("{key} = {item}"), line);
-            (setting.value, setting.is_doubtful) = (None, key != "ignore" && !is_no_test);
+            (setting.written, setting.is_doubtful) =
+                (Some(format!("{key} = \"{item}\"")), key != "ignore" && !is_no_test);
         }
     }
     for (name, level) in root.get("checks").entries().chain(root.get("rules").entries()) {

@@ -57,8 +57,8 @@ fn read(source: &Source, facts: &mut Facts) {
         let unset = if FAMILY.contains(key) && is_strict != Some(false) { is_strict } else { inherited(key) };
         let unset = (Some(f64::from(unset.unwrap_or(true))), unset.map(f64::from));
         let setting = settings.ranked(key, options.get(key), options.get(key).boolean().map(f64::from), unset);
-        if let Some(setting) = setting.filter(|_| *key == "strict") {
-            setting.group = Some("strict".into());
+        if setting.is_none() && extends.exists() && inherited(key) != Some(false) {
+            settings.add(key, extends.line, 1.0, (None, None));
         }
     }
     if options.get("strict").boolean() == Some(true) {
