@@ -104,7 +104,7 @@ const CHECKED_THINGS: &[&str] = &[
 ];
 
 /// Whether a function of this name exists to refuse something.
-pub(super) fn is_validation(name: &str) -> bool {
+pub(crate) fn is_validation(name: &str) -> bool {
     let Some(verb) = name::words(name).next() else { return false };
     name::is_any(verb, CHECKING_VERBS)
         || (name::is_any(verb, GENERAL_VERBS)

@@ -16,7 +16,7 @@ pub(crate) use collect::collect;
 pub(crate) use condition::{constant, read as conditions};
 pub(crate) use constraint::read as constraints;
 pub(crate) use flow::{Handler, Reach, is_quiet};
-pub(crate) use guard::{Guard, GuardKind};
+pub(crate) use guard::{Guard, GuardKind, is_validation};
 pub(crate) use suppression::Suppression;
 pub(crate) use table::Table;
 

@@ -1,34 +1,45 @@
 //! One profile for each language.
 
+mod c;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
 mod jvm;
 mod kotlin;
 mod marks;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod swift;
 
 use trust_issues_core::paths;
 
 use crate::profile::Profile;
 
 const PROFILES: &[&Profile] = &[
+    &c::C,
+    &c::CPP,
+    &csharp::PROFILE,
     &go::PROFILE,
     &java::PROFILE,
     &javascript::JAVASCRIPT,
     &javascript::TSX,
     &javascript::TYPESCRIPT,
     &kotlin::PROFILE,
+    &php::PROFILE,
     &python::PROFILE,
+    &ruby::PROFILE,
     &rust::PROFILE,
+    &swift::PROFILE,
 ];
 
 /// Languages with no profile, whose tests are named as not examined.
 const UNPROFILED: &[&str] = &[
-    "cs", "rb", "php", "swift", "c", "cc", "cpp", "scala", "groovy", "clj", "cljs", "ex", "exs", "erl", "hs", "ml",
-    "fs", "vb", "dart", "lua", "pl", "t", "r", "R", "jl", "zig", "nim", "cr", "d", "m", "mm", "elm", "sol", "gd", "sh",
-    "bash", "bats", "ps1", "coffee", "vue", "svelte", "feature", "robot",
+    "scala", "groovy", "clj", "cljs", "ex", "exs", "erl", "hs", "ml", "fs", "vb", "dart", "lua", "pl", "t", "r", "R",
+    "jl", "zig", "nim", "cr", "d", "m", "mm", "elm", "sol", "gd", "sh", "bash", "bats", "ps1", "coffee", "vue",
+    "svelte", "feature", "robot",
 ];
 
 pub(crate) fn profile_for(path: &str) -> Option<&'static Profile> {
