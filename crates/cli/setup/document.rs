@@ -121,10 +121,12 @@ impl Document {
         let (start, end) = (self.text[..members[at].start].trim_end().len(), members[at].end);
         if at + 1 < members.len() {
             let comma = self.comma_after(end)?;
-            self.splice(start..comma + 1, &self.text[end..comma].trim_end_matches(' ').to_owned())
+            let comments = self.text[end..comma].trim_end_matches(' ').to_owned();
+            self.splice(start..comma + 1, &comments)
         } else if at > 0 {
             let comma = self.comma_after(members[at - 1].end)?;
-            self.splice(comma..end, &self.text[comma + 1..start].to_owned())
+            let comments = self.text[comma + 1..start].to_owned();
+            self.splice(comma..end, &comments)
         } else if start == range.start + 1 && self.text[end..range.end - 1].trim().is_empty() {
             self.splice(start..range.end - 1, "")
         } else {
