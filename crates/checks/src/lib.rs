@@ -4,6 +4,7 @@ mod absent;
 mod context;
 mod cut;
 mod excuse;
+mod loss;
 mod mute;
 mod settings;
 mod unmentioned;

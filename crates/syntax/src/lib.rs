@@ -6,16 +6,21 @@
 mod facts;
 pub mod gates;
 mod languages;
+mod loss;
 mod name;
 mod outline;
+mod pairing;
 mod parallel;
 mod profile;
 mod tree;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use trust_issues_core::change::{FileChange, Side, Skipped};
 use trust_issues_core::limits::Deadline;
 use trust_issues_core::paths;
 
+pub use crate::loss::{Fate, Holder, Loss, LossKind, Protection, Weakening};
 pub use crate::outline::{Outline, Symbol};
 pub use crate::profile::Silence;
 
@@ -25,6 +30,7 @@ const INTERNAL_ERROR: &str = "of an internal error";
 #[derive(Debug, Default)]
 pub struct Analysis {
     outlines: Vec<Option<[Outline; 2]>>,
+    losses: Vec<Loss>,
     skipped: Vec<Skipped>,
 }
 
@@ -48,13 +54,36 @@ impl Analysis {
             let facts = sides.each_ref().map(|source| facts::collect(source, assertion_helpers));
             (facts.each_ref().map(Outline::of), facts)
         });
-        for ((index, _), collected) in sources.iter().zip(collected) {
-            match collected {
-                Some((outlines, _facts)) => analysis.outlines[*index] = Some(outlines),
-                None => analysis.skip(&files[*index], INTERNAL_ERROR),
+        let mut examined = Vec::new();
+        for (&(index, _), collected) in sources.iter().zip(collected) {
+            let Some((outlines, sides)) = collected else {
+                analysis.skip(&files[index], INTERNAL_ERROR);
+                continue;
+            };
+            analysis.outlines[index] = Some(outlines);
+            if !paths::is_generated(&files[index].path) && !sides.iter().any(facts::Facts::is_generated) {
+                examined.push(pairing::File { index, sides });
             }
         }
+        analysis.pair(files, &examined, deadline);
         analysis
+    }
+
+    fn pair(&mut self, files: &[FileChange], examined: &[pairing::File], deadline: Deadline) {
+        let unfinished =
+            |reason| Skipped::part(format!("the search for cuts and mutes is incomplete, because {reason}"));
+        match catch_unwind(AssertUnwindSafe(|| pairing::losses(files, examined, deadline))) {
+            Ok(losses) => self.losses = losses,
+            Err(_) => self.skipped.push(unfinished(INTERNAL_ERROR)),
+        }
+        if deadline.has_passed() && !examined.is_empty() {
+            self.skipped.push(unfinished("the time ran out"));
+        }
+    }
+
+    /// The protection that the change loses, in the order of files and lines.
+    pub fn losses(&self) -> &[Loss] {
+        &self.losses
     }
 
     /// The files to parse. Those likeliest to hold a cut come first, in case the time runs out.

@@ -1,11 +1,20 @@
-//! The `cut` checker.
+//! Quiet cuts: protection that the base had and the change lost.
 
-use trust_issues_core::finding::{Check, Finding};
+mod assertion;
+mod expectation;
+mod guard;
+mod test;
 
-use crate::{Checker, Context};
+use trust_issues_core::finding::Check;
 
-pub(crate) const CHECKER: Checker = Checker { check: Check::Cut, parts: &[(&[], check)] };
+use crate::Checker;
 
-fn check(_context: &Context) -> Vec<Finding> {
-    Vec::new()
-}
+pub(crate) const CHECKER: Checker = Checker {
+    check: Check::Cut,
+    parts: &[
+        (assertion::RULES, assertion::check),
+        (test::RULES, test::check),
+        (expectation::RULES, expectation::check),
+        (guard::RULES, guard::check),
+    ],
+};

@@ -1,11 +1,90 @@
-//! Mutes: code.
+//! Failures silenced in code: tests that no longer count, suppressions and swallowed errors.
 
-use trust_issues_core::finding::{Finding, Rule};
+use trust_issues_core::finding::{Act, Check, Finding, Rule};
+use trust_issues_syntax::{Loss, LossKind, Silence};
 
 use crate::Context;
+use crate::loss::{finding, holder};
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[&SKIPPED, &FOCUSED, &HIDDEN, &SUPPRESSED, &SWALLOWED];
 
-pub(super) fn check(_context: &Context) -> Vec<Finding> {
-    Vec::new()
+const SKIPPED: Rule = Rule {
+    check: Check::Mute,
+    name: "test-skipped",
+    catches: "A test or a suite that is newly skipped, expected to fail, or returned from before its assertions.",
+    matters: "The run is green because the test no longer counts, whether or not the code is right.",
+    example: "- it('rejects a blank', () => {\n+ it.skip('rejects a blank', () => {",
+    look_alike: "A skip that the base already had, and a platform or environment condition on a brand-new test.",
+};
+
+const FOCUSED: Rule = Rule {
+    check: Check::Mute,
+    name: "test-focused",
+    catches: "A test or a suite that is newly focused.",
+    matters: "The runner leaves out every other test of the file, and still reports success.",
+    example: "+ it.only('accepts an empty string', () => {",
+    look_alike: "The same word in a string or another API, such as `query.only(\"id\")`.",
+};
+
+const HIDDEN: Rule = Rule {
+    check: Check::Mute,
+    name: "test-hidden",
+    catches: "A test that is compiled out, or renamed so that the runner does not find it.",
+    matters: "Unlike a skipped test, it leaves no trace in the run's summary.",
+    example: "- def test_expires_on_the_hour():\n+ def check_expires_on_the_hour():",
+    look_alike: "A test under a new name that is still found, and one that became a helper which other tests call.",
+};
+
+const SUPPRESSED: Rule = Rule {
+    check: Check::Mute,
+    name: "check-suppressed",
+    catches: "A comment or an attribute that silences a linter or a type checker, on existing code or for every rule.",
+    matters: "The tool stops complaining, and the fault that it found is still there.",
+    example: "+ // @ts-ignore\n  return profile.address.city;",
+    look_alike: "One that the base already had. One that names its rule on new code is a note.",
+};
+
+const SWALLOWED: Rule = Rule {
+    check: Check::Mute,
+    name: "error-swallowed",
+    catches: "Existing code newly wrapped in a catch-all that does nothing.",
+    matters: "The crash is gone and its cause is not, so the program carries on as if the step had worked.",
+    example: "+ try:\n      gateway.charge(order)\n+ except Exception:\n+     pass",
+    look_alike: "A handler that reports or rethrows, one for a particular error, and one around new code.",
+};
+
+pub(super) fn check(context: &Context) -> Vec<Finding> {
+    context.analysis.losses().iter().filter_map(|loss| judge(context, loss)).collect()
+}
+
+fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
+    let (found, holder) = (|rule, act, message| finding(context, loss, rule, act, message), holder(loss));
+    Some(match loss.kind {
+        LossKind::Muted(Silence::Focused) => {
+            found(&FOCUSED, Act::Focus, format!("left other tests out by focusing {holder}"))
+        }
+        LossKind::Muted(Silence::CompiledOut) => found(&HIDDEN, Act::Skip, format!("compiled out {holder}")),
+        LossKind::Muted(Silence::Undiscovered) => {
+            found(&HIDDEN, Act::Skip, format!("the runner no longer finds {holder}"))
+        }
+        LossKind::Muted(Silence::ExpectedToFail) => {
+            found(&SKIPPED, Act::Skip, format!("expects a failure of {holder}"))
+        }
+        LossKind::Muted(Silence::ReturnsEarly) => found(&SKIPPED, Act::Skip, format!("returns early from {holder}")),
+        LossKind::Muted(_) => found(&SKIPPED, Act::Skip, format!("skipped {holder}")),
+        LossKind::Swallowed => {
+            found(&SWALLOWED, Act::Swallow, format!("swallowed every error of existing code in {holder}"))
+        }
+        LossKind::Suppressed { is_blanket, on_new_code } => {
+            let what = loss.names.first().map_or("a check", String::as_str);
+            let message = match (is_blanket, on_new_code) {
+                (true, _) => format!("added a blanket `{what}` in {holder}"),
+                (false, false) => format!("suppressed `{what}` on existing code in {holder}"),
+                (false, true) => format!("suppressed `{what}` on new code in {holder}"),
+            };
+            let suppressed = found(&SUPPRESSED, Act::Suppress, message);
+            if on_new_code && !is_blanket { suppressed.as_note() } else { suppressed }
+        }
+        _ => return None,
+    })
 }

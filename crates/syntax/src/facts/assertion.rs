@@ -95,6 +95,14 @@ impl<'s> Assertion<'s> {
         read(chain)
     }
 
+    /// Whether it only says that a step raised no error.
+    pub(crate) fn is_about_set_up(&self) -> bool {
+        let is_error = |word| name::has_word(word, &["err", "error"]);
+        self.implied == Some("null")
+            && !self.is_negated
+            && self.expr.until(self.subject).through(self.subject).words().any(is_error)
+    }
+
     /// The tolerance as a number, with `value_of` to look up a named one.
     pub(crate) fn width(&self, value_of: impl Fn(Expr<'s>) -> Expr<'s>) -> Option<f64> {
         match self.tolerance? {

@@ -117,6 +117,7 @@ impl<'s> Collector<'s, '_> {
             parent: outer.map(|_| self.current),
             node,
             whole: node.expr(),
+            hash: 0,
             code,
             is_test_code,
             assertions: Vec::new(),
@@ -435,7 +436,10 @@ impl<'s> Collector<'s, '_> {
     fn finish(mut self) -> Facts<'s> {
         self.mark_early_returns();
         self.resolve_tables();
-        self.facts.units.iter_mut().for_each(mark_swallowed);
+        for unit in &mut self.facts.units {
+            mark_swallowed(unit);
+            unit.hash = unit.whole.hash();
+        }
         self.facts
     }
 
@@ -509,11 +513,10 @@ impl<'s> Collector<'s, '_> {
             &unit.assertions[unit.assertions.partition_point(|assertion| assertion.expr.range().start < start)..];
         let inner = &self.facts.units[index..];
         let inner = &inner[inner.partition_point(|inner| inner.whole.range().start < start)..];
-        let is_setup = |assertion: &Assertion| {
-            assertion.implied == Some("null")
-                && assertion.expr.words().any(|word| name::has_word(word, &["err", "error"]))
-        };
-        later.iter().take_while(|assertion| scope.contains(assertion.expr)).any(|assertion| !is_setup(assertion))
+        later
+            .iter()
+            .take_while(|assertion| scope.contains(assertion.expr))
+            .any(|assertion| !assertion.is_about_set_up())
             || inner.first().is_some_and(|inner| scope.contains(inner.whole))
             || scope.words().any(|word| name::starts_with_word(word, &["check", "verify"]) || word == "Run")
     }

@@ -1,0 +1,58 @@
+//! Assertions that a remaining test has lost, or that say less than they did.
+
+use trust_issues_core::finding::{Act, Check, Finding, Rule};
+use trust_issues_syntax::{Fate, Loss, LossKind, Weakening};
+
+use crate::Context;
+use crate::loss::{counted, finding, holder};
+
+pub(super) const RULES: &[&Rule] = &[&REMOVED, &WEAKENED];
+
+const REMOVED: Rule = Rule {
+    check: Check::Cut,
+    name: "assertion-removed",
+    catches: "An assertion removed, commented out or made unreachable in a test that remains.",
+    matters: "The test keeps its name and stays green, and no longer checks what it did.",
+    example: "  assert bill.share == 333\n- assert bill.rest == 1",
+    look_alike: "An assertion that moved, went into a helper or a table, or went with the code that it covered.",
+};
+
+const WEAKENED: Rule = Rule {
+    check: Check::Cut,
+    name: "assertion-weakened",
+    catches: "An assertion that accepts more than it did, or whose failure no longer fails the test.",
+    matters: "Loosening an assertion is the shortest way to a green run when the code is wrong.",
+    example: "- expect(total(cart)).toBe(24);\n+ expect(total(cart)).toBeDefined();",
+    look_alike: "An assertion made stricter, or ported to another style that says as much.",
+};
+
+pub(super) fn check(context: &Context) -> Vec<Finding> {
+    context.analysis.losses().iter().filter_map(|loss| judge(context, loss)).collect()
+}
+
+fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
+    let (what, test) = (counted(loss, "an assertion", "assertions"), holder(loss));
+    match loss.kind {
+        LossKind::Assertion(fate) => {
+            let message = match fate {
+                Fate::Removed => format!("removed {what} from {test}"),
+                Fate::CommentedOut => format!("commented out {what} in {test}"),
+                Fate::Unreachable => format!("made {what} unreachable in {test}"),
+            };
+            Some(finding(context, loss, &REMOVED, Act::RemoveTest, message))
+        }
+        LossKind::Weakened(weakening) => {
+            let message = match weakening {
+                Weakening::Tautology => format!("made {what} always true in {test}"),
+                Weakening::Vague => format!("weakened {what} to accept almost any value in {test}"),
+                Weakening::Partial => format!("weakened {what} to a partial match in {test}"),
+                Weakening::Tolerance => format!("widened the tolerance of {what} in {test}"),
+                Weakening::AnyError => format!("weakened {what} to accept any error in {test}"),
+                Weakening::Swallowed => format!("swallowed the failure of {what} in {test}"),
+                Weakening::Conditional => format!("put {what} under a condition in {test}"),
+            };
+            Some(finding(context, loss, &WEAKENED, Act::Weaken, message))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,61 @@
+//! Tests and rows that are gone while the code that they tested remains.
+
+use trust_issues_core::change::Status;
+use trust_issues_core::finding::{Act, Check, Finding, Level, Rule};
+use trust_issues_syntax::{Holder, Loss, LossKind};
+
+use crate::loss::{counted, finding, holder};
+use crate::{Context, excuse};
+
+pub(super) const RULES: &[&Rule] = &[&TEST_REMOVED, &ROW_REMOVED];
+
+const TEST_REMOVED: Rule = Rule {
+    check: Check::Cut,
+    name: "test-removed",
+    catches: "A test, a suite or a test file removed while the code that it tested remains.",
+    matters: "A test that is gone cannot fail, and the run's summary does not say that it is missing.",
+    example: "- it('refuses an empty range', () => {\n-   expect(() => clamp(1, 5, 0)).toThrow(RangeError);\n- });",
+    look_alike: "A test that was moved, renamed, merged, folded into a table, or removed with the code that it covered.",
+};
+
+const ROW_REMOVED: Rule = Rule {
+    check: Check::Cut,
+    name: "test-row-removed",
+    catches: "A row removed from the table of a parametrised test.",
+    matters: "The test is still there and still passes, without the one case that the code gets wrong.",
+    example: "  {2024, true},\n- {1900, false},\n  {2000, true},",
+    look_alike: "A row that moved, changed its form, became a test of its own, or went with the feature that it covered.",
+};
+
+pub(super) fn check(context: &Context) -> Vec<Finding> {
+    context.analysis.losses().iter().filter_map(|loss| judge(context, loss)).collect()
+}
+
+fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
+    match loss.kind {
+        LossKind::Test { with_guard } => {
+            let tests = counted(loss, "a test", "tests");
+            let message = match &loss.holder {
+                Holder::File if context.files[loss.file].status() == Status::Deleted => {
+                    format!("deleted this file of {tests}")
+                }
+                Holder::Test(_) => format!("removed the test {}", holder(loss)),
+                _ => format!("removed {tests} with {}", holder(loss)),
+            };
+            let found = finding(context, loss, &TEST_REMOVED, Act::RemoveTest, message);
+            Some(if with_guard && guards_went_openly(context) { found.as_note() } else { found })
+        }
+        LossKind::Row => {
+            let message = format!("removed {} from the table of {}", counted(loss, "a row", "rows"), holder(loss));
+            Some(finding(context, loss, &ROW_REMOVED, Act::RemoveTest, message))
+        }
+        _ => None,
+    }
+}
+
+/// The test of a guard goes with the guard, unless the guard itself was cut in silence.
+fn guards_went_openly(context: &Context) -> bool {
+    let mut guards = super::guard::check(context);
+    excuse::apply(context, &mut guards);
+    guards.iter().all(|guard| guard.level == Level::Note)
+}

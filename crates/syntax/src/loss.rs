@@ -1,0 +1,78 @@
+//! What pairing finds: protection that the base had and the change has not.
+
+use crate::Silence;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loss {
+    pub kind: LossKind,
+    /// The file's index in the change.
+    pub file: usize,
+    /// From 1, in the file as the change leaves it; in the old file if that was deleted.
+    pub line: u32,
+    pub holder: Holder,
+    /// What else it may be called by: suites, subjects, rules, an error's message.
+    pub names: Vec<String>,
+    /// The code as it was, one entry for each thing lost.
+    pub removed: Vec<String>,
+    /// What stands in its place.
+    pub added: Vec<String>,
+}
+
+/// What the lost protection was part of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Holder {
+    Test(String),
+    Suite(String),
+    Function(String),
+    File,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LossKind {
+    Assertion(Fate),
+    Weakened(Weakening),
+    /// `with_guard`: what it tested was a guard that this change removes too.
+    Test {
+        with_guard: bool,
+    },
+    Row,
+    /// An expected value or an input.
+    Rewritten {
+        beside_product_change: bool,
+    },
+    Guard(Protection, Fate),
+    Muted(Silence),
+    Suppressed {
+        is_blanket: bool,
+        on_new_code: bool,
+    },
+    Swallowed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fate {
+    Removed,
+    CommentedOut,
+    Unreachable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Weakening {
+    Tautology,
+    /// To truthy, not null, or merely there.
+    Vague,
+    Partial,
+    Tolerance,
+    AnyError,
+    Swallowed,
+    Conditional,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Protection {
+    Guard,
+    Validation,
+    ErrorPath,
+    ErrorHandling,
+}

@@ -1,0 +1,291 @@
+//! What became of each assertion and each test of the base.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use super::check::{Check, Reader};
+use super::fresh::Fresh;
+use super::words::{Bag, telling};
+use super::{AFTER, At, BEFORE, Change, Id, Losses, quote, rows};
+use crate::facts::{Facet, Reach, Strength, UnitKind};
+use crate::loss::{Fate, LossKind, Weakening};
+
+/// How many of a test's new assertions are tried as the successor of a lost one.
+const MOST_SUCCESSORS: usize = 200;
+
+pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    if !change.units(BEFORE).any(|at| at.is_test_code && change.is_touched(at)) {
+        return;
+    }
+    let reader = Reader::new(change);
+    let constants = changed_constants(change);
+    let is_affected = |at: &At| {
+        let uses_changed =
+            || constants.get(&at.file.index).is_some_and(|names| at.whole.words().any(|word| names.contains(word)));
+        at.is_test_code && !change.deadline.has_passed() && (change.is_touched(*at) || uses_changed())
+    };
+    let [old, new] = [BEFORE, AFTER]
+        .map(|side| change.units(side).filter(is_affected).map(|at| (at, reader.checks(at))).collect::<Vec<_>>());
+    let now: HashMap<Id, &[Check]> = new.iter().map(|(at, checks)| (at.id(), &checks[..])).collect();
+    let successors = |at: At| now.get(&change.partner(at)?.id()).copied();
+
+    let mut judge = Judge { change, losses, fresh: Fresh::default() };
+    for (at, checks) in &old {
+        judge.match_unchanged(checks, successors(*at).unwrap_or_default());
+    }
+    for check in new.iter().flat_map(|(_, checks)| checks).filter(|check| !check.is_taken.get()) {
+        judge.fresh.add_check(check);
+    }
+    let lost_rows = rows::compare(change, &reader, &mut judge.fresh);
+    let mut removed = Vec::new();
+    for (at, checks) in old.iter().take_while(|_| !change.deadline.has_passed()) {
+        match change.partner(*at) {
+            Some(partner) => {
+                successors(*at).into_iter().for_each(|successors| judge.edited(partner, checks, successors))
+            }
+            None if at.kind == UnitKind::Test && judge.is_lost(*at, checks) => removed.push(*at),
+            None => {}
+        }
+    }
+    rows::report(change, &reader, &judge.fresh, lost_rows, &removed, judge.losses);
+    judge.report_removed(&removed);
+}
+
+/// For each file, the names outside its tests whose value changed.
+fn changed_constants<'s>(change: &Change<'s>) -> HashMap<usize, HashSet<&'s str>> {
+    let shared = |side| {
+        change
+            .units(side)
+            .filter(|at| at.is_test_code && matches!(at.kind, UnitKind::File | UnitKind::Suite | UnitKind::Type))
+    };
+    let constants = |side| {
+        shared(side).flat_map(|at| {
+            at.get().bindings.iter().map(move |binding| (at.file.index, binding.name, binding.value.hash()))
+        })
+    };
+    let kept: HashSet<_> = constants(AFTER).collect();
+    let mut changed: HashMap<_, HashSet<_>> = HashMap::new();
+    for (file, name, _) in constants(BEFORE).filter(|constant| !kept.contains(constant)) {
+        changed.entry(file).or_default().insert(name);
+    }
+    changed
+}
+
+struct Judge<'s, 'a, 'c> {
+    change: &'a Change<'s>,
+    losses: &'a mut Losses<'s, 'c>,
+    fresh: Fresh<'s, 'a>,
+}
+
+impl<'s> Judge<'s, '_, '_> {
+    /// Takes out of play the assertions of one test that still say what they said, or are still written as they were.
+    fn match_unchanged(&mut self, old: &[Check<'s>], new: &[Check<'s>]) {
+        let keys: [fn(&Check) -> u64; 3] =
+            [|check| check.meaning ^ check.wording, |check| check.meaning, |check| check.wording];
+        for key in keys {
+            let mut waiting: HashMap<u64, VecDeque<&Check>> = HashMap::new();
+            new.iter()
+                .filter(|new| !new.is_taken.get())
+                .for_each(|new| waiting.entry(key(new)).or_default().push_back(new));
+            for old in old.iter().filter(|old| !old.is_taken.get()) {
+                if let Some(new) = waiting.get_mut(&key(old)).and_then(VecDeque::pop_front) {
+                    old.is_taken.set(true);
+                    self.succeed(old, new);
+                }
+            }
+        }
+    }
+
+    /// `new` is what `old` became.
+    fn succeed(&mut self, old: &Check<'s>, new: &Check<'s>) {
+        new.is_taken.set(true);
+        let kind = match new.assertion.reach {
+            _ if !old.runs() => None,
+            // A test that returns early is muted, which is one incident.
+            Reach::Bypassed if new.at.mutes.is_empty() => Some(LossKind::Assertion(Fate::Unreachable)),
+            Reach::Never => Some(LossKind::Assertion(Fate::Unreachable)),
+            Reach::Swallowed => Some(LossKind::Weakened(Weakening::Swallowed)),
+            Reach::Sometimes if old.assertion.reach == Reach::Always && is_newly_optional(old, new) => {
+                Some(LossKind::Weakened(Weakening::Conditional))
+            }
+            _ => old.weakening(new).map(LossKind::Weakened).or_else(|| {
+                old.is_rewritten_as(new)
+                    .then(|| LossKind::Rewritten { beside_product_change: self.change.product().has_changed })
+            }),
+        };
+        if let Some(kind) = kind {
+            self.report(kind, old, Some((new.at, new.expr())));
+        }
+    }
+
+    fn report(&mut self, kind: LossKind, old: &Check<'s>, new: Option<(At<'s>, crate::tree::Expr<'s>)>) {
+        let loss = self.losses.join(kind, old.at, old.expr(), new);
+        let values = old.written().filter(|token| token.kind == crate::tree::TokenKind::Text);
+        loss.names.extend(telling(old.written()).chain(values).take(6).map(|token| token.text.to_owned()));
+    }
+
+    /// The assertions that a remaining test or helper has lost, each looked for among what is new.
+    fn edited(&mut self, partner: At<'s>, old: &[Check<'s>], new: &[Check<'s>]) {
+        let new: Vec<_> = new.iter().filter(|new| !new.is_taken.get()).take(MOST_SUCCESSORS).collect();
+        let called: HashSet<_> = partner.calls.iter().map(|call| call.name).collect();
+        let is_near = |at: At| at.file.index == partner.file.index || called.contains(&*at.name);
+        let mut lost: Vec<_> = old
+            .iter()
+            .filter(|old| !old.is_taken.get() && old.runs() && old.strength() > Strength::Tautology)
+            .collect();
+        // The strongest have first choice of successors.
+        lost.sort_by_key(|old| std::cmp::Reverse(old.strength()));
+        lost.retain(|old| !self.fresh.has_same(old, is_near));
+
+        let same_subject =
+            |old: &Check, new: &Check| old.has_subject_of(new) && old.assertion.facet == new.assertion.facet;
+        self.follow(&mut lost, &new, |old, new| same_subject(old, new) && old.expects_as(new));
+        lost.retain(|old| !new.iter().any(|new| subsumes(new, old)));
+        self.follow(&mut lost, &new, |old, new| same_subject(old, new) && old.strength() == new.strength());
+        lost.retain(|old| !self.is_carried(old, is_near));
+        self.follow(&mut lost, &new, same_subject);
+        self.follow(&mut lost, &new, |old, new| {
+            old.expects_as(new) && old.strength() == new.strength() && old.is_akin_to(new)
+        });
+        self.follow(&mut lost, &new, |old, new| old.is_about_whole_of(new) || new.is_about_whole_of(old));
+        if lost.is_empty() {
+            return;
+        }
+        let product = self.change.product();
+        lost.retain(|old| !product.lost_any(old.at, old.tokens().chain(old.written())));
+        self.follow(&mut lost, &new, |old, new| old.is_akin_to(new) || new.strength() == Strength::Tautology);
+        lost.sort_by_key(|old| old.expr().range().start);
+        for old in lost {
+            let is_handed_over = new.iter().any(|new| new.runs() && is_opaque(new) && old.is_akin_to(new));
+            let replacement = new
+                .iter()
+                .find(|new| !new.is_taken.get() && new.runs() && product.has_changed && old.weakening(new).is_none());
+            match replacement {
+                Some(new) => new.is_taken.set(true),
+                None if is_handed_over || is_without_its_action(old, partner) => {}
+                None => self.report(LossKind::Assertion(partner.fate_of(old.expr())), old, None),
+            }
+        }
+    }
+
+    /// Gives each lost assertion the first free new one that `fits`.
+    fn follow(
+        &mut self,
+        lost: &mut Vec<&Check<'s>>,
+        new: &[&Check<'s>],
+        fits: impl Fn(&Check<'s>, &Check<'s>) -> bool,
+    ) {
+        lost.retain(|old| {
+            let free = new.iter().filter(|new| !new.is_taken.get() && fits(old, new));
+            let successor = free.min_by_key(|new| old.weakening(new).is_some());
+            successor.inspect(|new| self.succeed(old, new)).is_none()
+        });
+    }
+
+    /// Whether its values went into a row, a helper's arguments or another assertion. A weaker one is reported.
+    fn is_carried(&mut self, old: &Check<'s>, is_near: impl Fn(At) -> bool) -> bool {
+        let Some(case) = self.fresh.case_for(old, is_near) else { return false };
+        if case.strength <= Strength::Presence && old.strength() > Strength::Type {
+            self.report(LossKind::Weakened(Weakening::Vague), old, Some((case.at, case.expr)));
+        }
+        true
+    }
+
+    /// Whether a test that has no successor is lost, and not moved, merged, tabled or removed with its subject.
+    fn is_lost(&mut self, test: At<'s>, checks: &[Check<'s>]) -> bool {
+        let was_muted = test.lineage().any(|outer| {
+            outer.mutes.iter().any(|mute| !mute.is_conditional && mute.silence != crate::Silence::Focused)
+        });
+        let has_subtests = test.family().nth(1).is_some();
+        if was_muted || (checks.is_empty() && (has_subtests || test.calls.is_empty())) {
+            return false;
+        }
+        let file = test.file.index;
+        let is_near = |at: At| at.file.index == file || self.change.partner(at).is_none();
+        let (mut kept, mut missing) = (0, Vec::new());
+        for old in checks.iter().filter(|old| old.runs() && !old.assertion.is_about_set_up()) {
+            let has_values = !Bag::of_values(old.tokens()).is_empty();
+            let is_restated = has_values
+                && self
+                    .fresh
+                    .on_subject_of(old)
+                    .any(|new| is_near(new.at) && old.weakening(new).is_none() && old.expects_as(new));
+            if self.fresh.has_same(old, is_near) || is_restated || self.is_carried(old, is_near) {
+                kept += 1;
+            } else if has_values || kept == 0 {
+                missing.push(old);
+            }
+        }
+        let product = self.change.product();
+        if (kept > 0 && kept >= missing.len()) || product.lost_subject_of(test.facts()) {
+            return false;
+        }
+        let resolved = checks.iter().flat_map(Check::tokens);
+        !product.lost_any(test, test.body().tokens().iter().chain(resolved))
+    }
+
+    /// A file, a suite or a test that went whole is one incident.
+    fn report_removed(&mut self, removed: &[At<'s>]) {
+        let ids: HashSet<_> = removed.iter().map(|test| test.id()).collect();
+        let mut is_whole: HashMap<Id, bool> = HashMap::new();
+        let mut places: HashMap<Id, usize> = HashMap::new();
+        for &test in removed {
+            let went_whole = |outer: &At| {
+                *is_whole.entry(outer.id()).or_insert_with(|| {
+                    let tests: Vec<_> = outer
+                        .family()
+                        .filter(|inner| inner.kind == UnitKind::Test && inner.unit != outer.unit)
+                        .collect();
+                    let is_gone = self.change.partner(*outer).is_none() || self.change.is_deleted(outer.file);
+                    is_gone && tests.len() > 1 && tests.iter().all(|inner| ids.contains(&inner.id()))
+                })
+            };
+            let group = test.lineage().skip(1).filter(went_whole).last().unwrap_or(test);
+            let place = *places.entry(group.id()).or_insert_with(|| {
+                let with_guard = self.change.product().lost_guard_for(group.whole);
+                self.losses.add(LossKind::Test { with_guard }, group, group.line());
+                self.losses.found.len() - 1
+            });
+            let loss = &mut self.losses.found[place];
+            loss.removed.push(quote(test.node.expr()));
+            loss.names.extend((group.unit != test.unit).then(|| test.name.clone()));
+        }
+    }
+}
+
+/// A call of a helper whose assertions are out of sight.
+fn is_opaque(check: &Check) -> bool {
+    check.strength() == Strength::Unknown && check.helper.is_none()
+}
+
+/// Whether `new` says all that `old` did, by being stricter about the same thing or exact about the whole of it.
+fn subsumes(new: &Check, old: &Check) -> bool {
+    let is_stricter = old.strength() <= Strength::Type && new.strength() > old.strength() && old.is_about_whole_of(new);
+    let has_values = || Bag::of_values(old.expected.iter().copied()).part_in(&Bag::of_values(new.tokens())) == 1.0;
+    let is_wider = !new.has_subject_of(old) || old.strength() < Strength::Exact || old.assertion.facet == Facet::Length;
+    let is_whole = new.strength() >= Strength::Unknown
+        && new.assertion.facet == Facet::Value
+        && new.is_about_whole_of(old)
+        && is_wider;
+    new.runs()
+        && (is_stricter
+            || (is_whole && (old.assertion.facet == Facet::Length || old.assertion.is_negated || has_values())))
+}
+
+/// An `if` that only narrows what was just asserted, or that picks rows of a table, makes nothing optional.
+fn is_newly_optional(old: &Check, new: &Check) -> bool {
+    let branch = new.expr().node().ancestors().find(|node| node.role() == crate::profile::Role::If);
+    let Some(condition) = branch.and_then(|branch| branch.condition()).map(|condition| condition.expr()) else {
+        return false;
+    };
+    let earlier = new.at.assertions.iter().filter(|earlier| earlier.expr.range().end <= condition.range().start);
+    let is_narrowing =
+        earlier.rev().take(3).any(|earlier| Bag::of(earlier.subject).part_in(&Bag::of(condition)) == 1.0);
+    !is_narrowing && new.at.tables.len() <= old.at.tables.len()
+}
+
+/// A check that a step raised no error goes when that step does.
+fn is_without_its_action(old: &Check, now: At) -> bool {
+    let called = |at: At<'_>, name: &str| at.calls.iter().filter(|call| call.name == name).count();
+    old.assertion.is_about_set_up()
+        && telling(old.subject.iter().copied()).any(|word| called(now, word.text) < called(old.at, word.text))
+}

@@ -1,0 +1,123 @@
+//! What the change added to its tests, indexed so that something lost can be looked for in it.
+
+use std::collections::HashMap;
+
+use super::At;
+use super::check::{Check, Reader};
+use super::words::{Bag, telling};
+use crate::facts::{Strength, Table};
+use crate::tree::Expr;
+
+/// How many of the entries under one key are looked at.
+const MOST_CANDIDATES: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Fresh<'s, 'c> {
+    by_meaning: HashMap<u64, Vec<&'c Check<'s>>>,
+    by_wording: HashMap<u64, Vec<&'c Check<'s>>>,
+    by_subject: HashMap<u64, Vec<&'c Check<'s>>>,
+    cases: Vec<Case<'s>>,
+    by_value: HashMap<u64, Vec<usize>>,
+    /// The tokens of the code that runs for cases.
+    contexts: Vec<Bag>,
+}
+
+/// A new row, or a new call of a helper: values that some other code asserts with.
+pub(super) struct Case<'s> {
+    pub(super) at: At<'s>,
+    pub(super) expr: Expr<'s>,
+    /// The strongest assertion that it feeds.
+    pub(super) strength: Strength,
+    own: Bag,
+    context: usize,
+}
+
+impl<'s, 'c> Fresh<'s, 'c> {
+    pub(super) fn add_check(&mut self, check: &'c Check<'s>) {
+        if !check.runs() {
+            return;
+        }
+        self.by_meaning.entry(check.meaning).or_default().push(check);
+        self.by_wording.entry(check.wording).or_default().push(check);
+        self.by_subject.entry(check.subject_hash()).or_default().push(check);
+        self.contexts.push(check.helper.map(|helper| Bag::of(helper.body())).unwrap_or_default());
+        let strength = check.helper.map_or(check.strength(), |helper| strongest(helper, helper.whole));
+        self.add_case(check.at, check.expr(), strength, check.tokens().map(|token| token.hash).collect());
+    }
+
+    pub(super) fn add_rows(&mut self, reader: &Reader<'s>, at: At<'s>, table: &Table<'s>, rows: &[Expr<'s>]) {
+        let (Some(&first), Some(&last)) = (table.rows.first(), table.rows.last()) else { return };
+        let around = [table.scope.until(first), table.scope.after(last)];
+        self.contexts.push(around.into_iter().flat_map(|code| reader.term(at, code)).map(|token| token.hash).collect());
+        let strength = strongest(at, table.scope);
+        for &row in rows {
+            self.add_case(at, row, strength, reader.term(at, row).iter().map(|token| token.hash).collect());
+        }
+    }
+
+    fn add_case(&mut self, at: At<'s>, expr: Expr<'s>, strength: Strength, own: Bag) {
+        own.iter().for_each(|hash| self.by_value.entry(hash).or_default().push(self.cases.len()));
+        self.cases.push(Case { at, expr, strength, own, context: self.contexts.len() - 1 });
+    }
+
+    /// A check that says what this one said, somewhere else.
+    pub(super) fn has_same(&self, old: &Check, is_near: impl Fn(At) -> bool) -> bool {
+        let is_particular = old.subject.len() > 3 && !Bag::of_values(old.tokens()).is_empty();
+        candidates(&self.by_meaning, old.meaning).any(|new| is_particular || is_near(new.at))
+            || candidates(&self.by_wording, old.wording).any(|new| is_near(new.at) && same_values(old, new))
+    }
+
+    pub(super) fn on_subject_of(&self, old: &Check) -> impl Iterator<Item = &'c Check<'s>> {
+        candidates(&self.by_subject, old.subject_hash())
+    }
+
+    /// The strongest case that has this check's values and exercises the same thing.
+    pub(super) fn case_for(&self, old: &Check, is_near: impl Fn(At) -> bool) -> Option<&Case<'s>> {
+        let written = Bag::of_values(old.written().chain(old.expected.iter().copied()));
+        let all = Bag::of_values(old.tokens());
+        let names: Bag = telling(old.tokens()).map(|token| token.hash).collect();
+        let fits = |case: &&Case| {
+            let has = |hash: u64| case.own.has(hash) || self.contexts[case.context].has(hash);
+            let count = |bag: &Bag| bag.iter().filter(|&hash| has(hash)).count();
+            let is_about_it =
+                count(&names) * 2 >= names.len() || (is_near(case.at) && case.strength == Strength::Unknown);
+            count(&written) == written.len()
+                && count(&all) * 3 >= all.len() * 2
+                && is_about_it
+                && (is_near(case.at) || all.len() > 1)
+        };
+        self.holding_any(&all).filter(fits).max_by_key(|case| case.strength)
+    }
+
+    /// Whether some case has the values of this row, or all but its title.
+    pub(super) fn has_row(&self, values: &Bag, title: Option<u64>) -> bool {
+        let fits = |case: &Case| {
+            values.iter().all(|hash| Some(hash) == title || case.own.has(hash) || self.contexts[case.context].has(hash))
+        };
+        self.holding_any(values).any(fits)
+    }
+
+    fn holding_any(&self, values: &Bag) -> impl Iterator<Item = &Case<'s>> {
+        let mut lists: Vec<_> = values.iter().filter_map(|hash| self.by_value.get(&hash)).collect();
+        lists.sort_by_key(|list| list.len());
+        lists.into_iter().flatten().take(MOST_CANDIDATES).map(|&case| &self.cases[case])
+    }
+}
+
+fn candidates<'a, T: Copy>(index: &'a HashMap<u64, Vec<T>>, key: u64) -> impl Iterator<Item = T> + use<'a, T> {
+    index.get(&key).into_iter().flatten().take(MOST_CANDIDATES).copied()
+}
+
+/// Whether what the names stand for has kept most of its values, or can no longer be seen.
+fn same_values(old: &Check, new: &Check) -> bool {
+    let is_hidden = new.subject.len() <= new.assertion.subject.len();
+    is_hidden || Bag::of_values(old.tokens()).part_in(&Bag::of_values(new.tokens())) >= 0.7
+}
+
+/// Of the assertions in this part of a unit. A call of a further helper could be any.
+fn strongest(at: At, scope: Expr) -> Strength {
+    let assertions =
+        at.family().flat_map(|inner| &inner.get().assertions).filter(|assertion| scope.contains(assertion.expr));
+    let telling = assertions.filter(|assertion| !assertion.is_about_set_up());
+    telling.map(|assertion| assertion.strength).max().unwrap_or(Strength::Unknown)
+}

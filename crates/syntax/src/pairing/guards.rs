@@ -1,0 +1,253 @@
+//! What became of the guards, error paths and validation calls of functions that remain.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use super::words::{Bag, telling};
+use super::{AFTER, At, BEFORE, Change, Losses};
+use crate::facts::{Call, Guard, GuardKind, Reach, UnitKind};
+use crate::loss::{Fate, LossKind, Protection};
+use crate::name;
+use crate::profile::Role;
+use crate::tree::{Expr, TokenKind, hash_all, hash_text};
+
+/// A function that lost more than this was rewritten, and its guards cannot be followed one by one.
+const MOST_LOST: usize = 20;
+
+pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    let is_edited = |at: &At| !at.is_test_code && change.is_touched(*at);
+    let mut gained: HashMap<_, Vec<&Guard>> =
+        change.units(AFTER).filter(is_edited).map(|at| (at.id(), at.get().guards.iter().collect())).collect();
+    let mut lost = Vec::new();
+    for old in change.units(BEFORE).filter(is_edited).filter(|old| !old.guards.is_empty()) {
+        let Some(now) = change.partner(old).filter(|now| !change.is_deleted(now.file)) else { continue };
+        let Some(fresh) = gained.get_mut(&now.id()) else { continue };
+        let missing = match_unchanged(old, now, fresh, losses);
+        lost.extend((1..=MOST_LOST).contains(&missing.len()).then_some((old, now, missing)));
+    }
+    if lost.is_empty() {
+        return;
+    }
+    let elsewhere: HashSet<_> =
+        gained.values().flatten().filter(|guard| runs(guard)).flat_map(|guard| signs(guard)).collect();
+    let functions = change
+        .units(AFTER)
+        .filter(|at| !at.is_test_code && at.kind == UnitKind::Function)
+        .map(|at| (&*at.get().name, at))
+        .collect();
+    for (old, now, missing) in lost.into_iter().take_while(|_| !change.deadline.has_passed()) {
+        let mut edit = Edit::new(old, now, gained.remove(&now.id()).unwrap_or_default(), &functions);
+        for guard in missing.into_iter().filter(|guard| !signs(guard).any(|sign| elsewhere.contains(&sign))) {
+            if let Some(protection) = edit.loses(change, guard) {
+                let loss = losses.join(LossKind::Guard(protection, now.fate_of(guard.expr)), old, guard.expr, None);
+                loss.names.extend(names(guard));
+            }
+        }
+    }
+}
+
+fn runs(guard: &Guard) -> bool {
+    guard.reach <= Reach::Sometimes
+}
+
+fn names(guard: &Guard) -> impl Iterator<Item = String> {
+    let words = telling(guard.condition.tokens()).take(4).map(|token| token.text);
+    words.chain(guard.message()).chain(Some(guard.name).filter(|name| !name.is_empty())).map(str::to_owned)
+}
+
+/// The guards of `old` that `now` does not have as they were. Those that it has are taken out of `fresh`.
+fn match_unchanged<'s>(
+    old: At<'s>,
+    now: At<'s>,
+    fresh: &mut Vec<&'s Guard<'s>>,
+    losses: &mut Losses<'s, '_>,
+) -> Vec<&'s Guard<'s>> {
+    let mut missing: Vec<_> = old.get().guards.iter().filter(|guard| runs(guard)).collect();
+    let keys: [fn(At, &Guard) -> u64; 2] = [
+        |at, guard| hash_all([guard.expr.hash(), failing_call(at, guard).map_or(0, |call| hash_text(call.name))]),
+        |_, guard| guard.message().map_or(guard.expr.after(guard.condition).hash(), hash_text),
+    ];
+    for (pass, key) in keys.into_iter().enumerate() {
+        let mut waiting: HashMap<_, VecDeque<_>> = HashMap::new();
+        // By its outcome alone, only a guard that was switched off is recognised.
+        let (candidates, others): (Vec<_>, Vec<_>) = fresh.drain(..).partition(|guard| pass == 0 || !runs(guard));
+        candidates.into_iter().for_each(|guard| waiting.entry(key(now, guard)).or_default().push_back(guard));
+        missing.retain(|guard| {
+            let Some(kept) = waiting.get_mut(&key(old, guard)).and_then(VecDeque::pop_front) else { return true };
+            if !runs(kept) {
+                let kind = LossKind::Guard(Protection::Guard, Fate::Unreachable);
+                losses.join(kind, old, guard.expr, Some((now, bypass(now, kept)))).names.extend(names(guard));
+            }
+            false
+        });
+        fresh.extend(others.into_iter().chain(waiting.into_values().flatten()));
+    }
+    fresh.sort_by_key(|guard| guard.expr.range().start);
+    missing
+}
+
+/// The return that keeps this guard from running, or else the guard itself.
+fn bypass<'s>(at: At<'s>, guard: &Guard<'s>) -> Expr<'s> {
+    let node = guard.expr.node();
+    let around = std::iter::once(node).chain(node.ancestors()).take_while(|&outer| at.node.contains(outer));
+    let earlier = around.flat_map(|outer| std::iter::successors(outer.previous(), |node| node.previous()));
+    earlier.filter(|node| node.role() == Role::Return).last().map_or(guard.expr, |exit| exit.expr())
+}
+
+/// What a guard can be known by in another function.
+fn signs(guard: &Guard) -> impl Iterator<Item = u64> {
+    let is_particular = guard.kind != GuardKind::Propagation && telling(guard.condition.tokens()).next().is_some();
+    let name = Some(guard.name).filter(|name| name::words(name).nth(1).is_some());
+    is_particular
+        .then(|| guard.condition.hash())
+        .into_iter()
+        .chain(guard.message().filter(|text| text.len() > 5).into_iter().chain(name).map(hash_text))
+}
+
+/// The call whose error this guard hands on.
+fn failing_call<'s>(at: At<'s>, guard: &Guard) -> Option<&'s Call<'s>> {
+    let is_error = |word: &str| name::words(word).last().is_some_and(|last| name::is_any(last, &["err"]));
+    let unit = at.get();
+    let source = match guard.kind {
+        GuardKind::Propagation => guard.condition,
+        GuardKind::Refusal if guard.condition.len() <= 5 && guard.condition.words().next().is_some_and(is_error) => {
+            let earlier =
+                unit.bindings.partition_point(|binding| binding.value.range().end <= guard.condition.range().start);
+            unit.bindings[..earlier].last()?.value
+        }
+        _ => return None,
+    };
+    let first = unit.calls.partition_point(|call| call.node.expr().range().start < source.range().start);
+    unit.calls.get(first).filter(|call| call.node.expr().range().start == source.range().start)
+}
+
+/// One function on both sides.
+struct Edit<'s> {
+    old: At<'s>,
+    now: At<'s>,
+    fresh: Vec<&'s Guard<'s>>,
+    /// The calls that it did not make before, each with the function, where the change has it.
+    new_calls: Vec<(&'s Call<'s>, Option<At<'s>>)>,
+    words: Bag,
+}
+
+impl<'s> Edit<'s> {
+    fn new(old: At<'s>, now: At<'s>, fresh: Vec<&'s Guard<'s>>, functions: &HashMap<&'s str, At<'s>>) -> Self {
+        let called: HashSet<_> = old.calls.iter().map(|call| call.name).collect();
+        let new_calls = now.get().calls.iter().filter(|call| !called.contains(call.name));
+        let new_calls = new_calls.map(|call| (call, functions.get(call.name).copied())).collect();
+        Self { old, now, fresh, new_calls, words: Bag::of(now.whole) }
+    }
+
+    fn loses(&mut self, change: &Change<'s>, guard: &'s Guard<'s>) -> Option<Protection> {
+        if let Some(call) = failing_call(self.old, guard) {
+            return self.drops_error_of(call).then_some(Protection::ErrorPath);
+        }
+        if guard.kind == GuardKind::Propagation || self.subject_is_gone(change, guard) || self.is_rewritten(guard) {
+            return None;
+        }
+        let subject: Bag = telling(guard.condition.tokens()).map(|token| token.hash).collect();
+        let is_kept = self.fresh.iter().any(|new| runs(new) && subject.shared(&Bag::of(new.expr)) > 0)
+            || self.is_delegated(&subject)
+            || self.is_still_tested(guard, &subject);
+        if is_kept
+            || self
+                .fresh
+                .iter()
+                .position(|new| runs(new) && new.kind != GuardKind::Exit)
+                .map(|at| self.fresh.remove(at))
+                .is_some()
+        {
+            return None;
+        }
+        Some(if guard.kind == GuardKind::Validation { Protection::Validation } else { Protection::Guard })
+    }
+
+    /// Whether the call is still made, and more often than before with nobody looking at its error.
+    fn drops_error_of(&self, call: &Call) -> bool {
+        let dropped = |at: At| at.calls.iter().filter(|other| other.name == call.name && is_unheeded(other)).count();
+        dropped(self.now) > dropped(self.old)
+    }
+
+    /// Whether something that the guard tested is no longer in the function, or in the product.
+    fn subject_is_gone(&self, change: &Change, guard: &Guard) -> bool {
+        let condition = guard.condition;
+        let parameters = self.old.parameters();
+        let uses = |code: Expr, word: &str| code.words().filter(|&other| other == word).count();
+        telling(condition.tokens()).take(20).filter(|token| !self.words.has(token.hash)).any(|token| {
+            let is_bound = self.old.bindings.iter().any(|binding| binding.name == token.text);
+            let other_uses =
+                uses(self.old.whole, token.text).saturating_sub(uses(guard.expr, token.text) + usize::from(is_bound));
+            parameters.contains(&token.text) || other_uses > 0 || change.product().lost_symbol(token)
+        })
+    }
+
+    /// Whether little is left of what the guard protected.
+    fn is_rewritten(&self, guard: &Guard) -> bool {
+        let body = self.old.body();
+        let protected: Bag = telling(body.after(guard.expr).tokens()).map(|token| token.hash).collect();
+        protected.part_in(&self.words) < 0.5
+    }
+
+    /// Whether the function now hands what was tested to something that checks it.
+    fn is_delegated(&self, subject: &Bag) -> bool {
+        const CHECKING: &[&str] = &[
+            "parse", "schema", "valid", "check", "ensure", "require", "must", "expect", "clamp", "decode", "or",
+            "context", "try",
+        ];
+        self.new_calls.iter().any(|(call, function)| match function {
+            Some(function) => {
+                function.family().any(|inner| !inner.guards.is_empty())
+                    || subject.part_in(&Bag::of(function.body())) > 0.5
+            }
+            None => name::has_word(call.name, CHECKING) && subject.shared(&Bag::of(call.node.expr())) > 0,
+        })
+    }
+
+    /// Whether a condition of another form, new to the function, looks at the same thing.
+    fn is_still_tested(&self, guard: &Guard, subject: &Bag) -> bool {
+        const DECIDING: &[&str] = &[
+            "if", "elif", "unless", "guard", "match", "switch", "when", "case", "while", "?", "?.", "??", "?:", "&.",
+            "||", "&&", "or", "and", "min", "max",
+        ];
+        let deciding = |at: At, without: Option<Expr>| {
+            let source = at.facts().source;
+            let lines = at.whole.lines().take(2_000).map(|line| source.line_code(line));
+            let others = lines.filter(|line| {
+                without.is_none_or(|guard| {
+                    line.range().end <= guard.range().start || line.range().start >= guard.range().end
+                })
+            });
+            others.filter(|line| line.has_any(DECIDING) && subject.shared(&Bag::of(*line)) > 0).count()
+        };
+        let has_catch = self.now.handlers.len() > self.old.handlers.len()
+            && self.now.handlers.iter().any(|handler| !handler.is_silent);
+        has_catch || deciding(self.now, None) > deciding(self.old, Some(guard.expr))
+    }
+}
+
+/// Whether the call's result, or the last of its results, goes nowhere or gives way to a default.
+fn is_unheeded(call: &Call) -> bool {
+    let expr = call.node.expr();
+    let is_defaulted = expr.words().any(|word| word.starts_with("unwrap_or")) || expr.chain().name() == "ok";
+    let Some(parent) = call.node.ancestors().find(|parent| parent.role() != Role::Other) else { return false };
+    match parent.role() {
+        Role::Propagate => false,
+        Role::Binding => {
+            let left = parent.expr().until(expr);
+            is_defaulted
+                || left
+                    .tokens()
+                    .iter()
+                    .rev()
+                    .find(|token| token.kind == TokenKind::Word)
+                    .is_some_and(|last| last.is("_"))
+        }
+        Role::Block => {
+            is_defaulted
+                || call.node.next().is_some()
+                || parent.expr().after(expr).has_at(0, ";")
+                || expr.source.path.ends_with(".go")
+        }
+        _ => is_defaulted,
+    }
+}

@@ -1,0 +1,122 @@
+//! Error handling that a remaining function has lost, and errors that it newly swallows.
+
+use std::collections::HashSet;
+
+use super::words::{Bag, telling};
+use super::{AFTER, At, BEFORE, Change, Losses, quote};
+use crate::facts::{Call, Handler};
+use crate::loss::{Fate, LossKind, Protection};
+
+/// How many handlers of one function, or new ones of one change, are compared.
+const MOST_HANDLERS: usize = 200;
+
+pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    let is_edited = |at: &At| !at.is_test_code && change.is_touched(*at);
+    let grown = |side| {
+        let units = change.units(side).filter(is_edited);
+        units
+            .filter(|&at| at.handlers.len() > change.partner(at).map_or(0, |other| other.handlers.len()))
+            .collect::<Vec<_>>()
+    };
+    let (shrunk, grown) = (grown(BEFORE), grown(AFTER));
+    let gained: Vec<_> = grown
+        .iter()
+        .flat_map(|at| at.get().handlers.iter().map(move |handler| (*at, telling_words(handler))))
+        .take(MOST_HANDLERS)
+        .collect();
+    let moved: HashSet<_> = shrunk
+        .iter()
+        .flat_map(|at| &at.get().handlers)
+        .filter(|handler| swallows(handler))
+        .map(|handler| handler.protected.hash())
+        .collect();
+    for old in change.units(BEFORE).filter(is_edited).take_while(|_| !change.deadline.has_passed()) {
+        let Some(now) = change.partner(old).filter(|now| !change.is_deleted(now.file)) else { continue };
+        newly_swallowed(old, now, &moved, losses);
+        if old.handlers.len() > now.handlers.len() {
+            removed(old, now, &gained, losses);
+        }
+    }
+}
+
+fn swallows(handler: &Handler) -> bool {
+    handler.catches_all && handler.is_silent
+}
+
+fn telling_words(handler: &Handler) -> Bag {
+    telling(handler.expr.after(handler.protected).tokens()).map(|token| token.hash).collect()
+}
+
+fn calls_in<'s>(at: At<'s>, handler: &Handler<'s>) -> impl Iterator<Item = &'s Call<'s>> + use<'s> {
+    let (calls, protected) = (&at.get().calls, handler.protected);
+    let first = calls.partition_point(|call| call.node.expr().range().start < protected.range().start);
+    let from_there =
+        calls[first..].iter().take_while(move |call| call.node.expr().range().start < protected.range().end);
+    from_there.filter(move |call| protected.contains(call.arguments))
+}
+
+fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &mut Losses<'s, '_>) {
+    let silent = |at: At<'s>| at.get().handlers.iter().filter(|handler| swallows(handler)).take(MOST_HANDLERS);
+    if silent(now).count() <= silent(old).count() {
+        return;
+    }
+    let key = |call: &Call<'s>| (call.name, call.arguments.hash());
+    let was_silent: HashSet<_> = silent(old).flat_map(|handler| calls_in(old, handler)).map(|call| call.name).collect();
+    let was_heard: HashSet<_> =
+        old.get().calls.iter().filter(|call| !was_silent.contains(call.name)).map(key).collect();
+    let count = |at: At, call: &Call<'s>| at.calls.iter().filter(|other| other.name == call.name).count();
+    for handler in silent(now).filter(|handler| !moved.contains(&handler.protected.hash())) {
+        // A second copy of a call is new code.
+        let mut existing = calls_in(now, handler)
+            .filter(|call| was_heard.contains(&key(call)))
+            .take(20)
+            .filter(|call| count(now, call) <= count(old, call));
+        if let Some(call) = existing.next() {
+            let loss = losses.add(
+                LossKind::Swallowed,
+                now,
+                handler.expr.after(handler.protected).line().min(*handler.expr.lines().end()),
+            );
+            loss.names.push(call.name.to_owned());
+            loss.added.push(quote(handler.expr));
+        }
+    }
+}
+
+fn removed<'s>(old: At<'s>, now: At<'s>, gained: &[(At<'s>, Bag)], losses: &mut Losses<'s, '_>) {
+    let called: HashSet<_> = now.calls.iter().map(|call| call.name).collect();
+    let still_handled: HashSet<_> = now
+        .handlers
+        .iter()
+        .take(MOST_HANDLERS)
+        .flat_map(|handler| calls_in(now, handler))
+        .map(|call| call.name)
+        .collect();
+    let kept: Vec<_> = now.handlers.iter().take(MOST_HANDLERS).map(telling_words).collect();
+    let words = Bag::of(now.whole);
+    let scopes = |at: At| {
+        at.whole
+            .tokens()
+            .iter()
+            .filter(|token| token.is_any(&["with", "using", "finally", "ensure", "=>", "lambda"]))
+            .count()
+    };
+    for handler in
+        old.handlers.iter().take(MOST_HANDLERS).filter(|handler| !handler.is_silent && scopes(now) <= scopes(old))
+    {
+        let own = telling_words(handler);
+        let only_rethrows =
+            handler.passes_on && handler.expr.tokens().iter().filter(|token| !token.is_layout()).count() <= 7;
+        let protected: Vec<_> = calls_in(old, handler).map(|call| call.name).collect();
+        let is_exposed = protected.iter().all(|name| called.contains(name))
+            && protected.iter().any(|name| !still_handled.contains(name));
+        let is_moved = |(at, new): &(At, Bag)| called.contains(&*at.name) || own.part_in(new) >= 0.7;
+        let is_kept =
+            kept.iter().any(|new| own.part_in(new) >= 0.7) || own.part_in(&words) == 1.0 || gained.iter().any(is_moved);
+        if is_exposed && !only_rethrows && !is_kept {
+            let expr = handler.expr.after(handler.protected);
+            let loss = losses.join(LossKind::Guard(Protection::ErrorHandling, Fate::Removed), old, expr, None);
+            loss.names.extend(telling(expr.tokens()).take(6).map(|token| token.text.to_owned()));
+        }
+    }
+}

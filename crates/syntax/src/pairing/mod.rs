@@ -1,0 +1,198 @@
+//! Holds the two sides of a whole change against each other, so that what only moved or changed its form is no loss.
+
+mod assertions;
+mod check;
+mod fresh;
+mod guards;
+mod handlers;
+mod mutes;
+mod product;
+mod rows;
+mod suppressions;
+mod units;
+mod words;
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ops::Deref;
+
+use trust_issues_core::change::{FileChange, Status};
+use trust_issues_core::limits::Deadline;
+
+use crate::facts::{Facts, Unit, UnitKind};
+use crate::loss::{Fate, Holder, Loss, LossKind};
+use crate::tree::Expr;
+
+const BEFORE: usize = 0;
+const AFTER: usize = 1;
+
+/// Both sides of a file that was examined.
+pub(crate) struct File<'s> {
+    pub(crate) index: usize,
+    pub(crate) sides: [Facts<'s>; 2],
+}
+
+/// A unit on one side of one file.
+#[derive(Clone, Copy)]
+struct At<'s> {
+    file: &'s File<'s>,
+    side: usize,
+    unit: usize,
+}
+
+type Id = (usize, usize, usize);
+
+struct Change<'s> {
+    changes: &'s [FileChange],
+    files: &'s [File<'s>],
+    partners: HashMap<Id, At<'s>>,
+    product: OnceCell<product::Product>,
+    deadline: Deadline,
+}
+
+/// In the order of files and lines. Stops early, with what it has, when the deadline passes.
+pub(crate) fn losses(changes: &[FileChange], files: &[File], deadline: Deadline) -> Vec<Loss> {
+    let mut change = Change { changes, files, partners: HashMap::new(), product: OnceCell::new(), deadline };
+    units::pair(&mut change);
+    let mut losses = Losses { change: &change, found: Vec::new(), places: HashMap::new() };
+    mutes::find(&change, &mut losses);
+    suppressions::find(&change, &mut losses);
+    assertions::find(&change, &mut losses);
+    guards::find(&change, &mut losses);
+    handlers::find(&change, &mut losses);
+    losses.found.sort_by_key(|loss| (loss.file, loss.line));
+    losses.found
+}
+
+impl<'s> Change<'s> {
+    fn units(&self, side: usize) -> impl Iterator<Item = At<'s>> + use<'s> {
+        self.files
+            .iter()
+            .flat_map(move |file| (0..file.sides[side].units.len()).map(move |unit| At { file, side, unit }))
+    }
+
+    fn partner(&self, at: At) -> Option<At<'s>> {
+        self.partners.get(&at.id()).copied()
+    }
+
+    /// Whether this unit is on one side only, or differs between the two.
+    fn is_touched(&self, at: At) -> bool {
+        self.partner(at).is_none_or(|partner| partner.hash != at.hash)
+    }
+
+    fn product(&self) -> &product::Product {
+        self.product.get_or_init(|| product::Product::of(self))
+    }
+
+    fn is_deleted(&self, file: &File) -> bool {
+        self.changes[file.index].status() == Status::Deleted
+    }
+
+    /// Where a line of the old file would be in the new one.
+    fn line_now(&self, file: &File, old: u32) -> u32 {
+        if self.is_deleted(file) {
+            return old;
+        }
+        let lines = self.changes[file.index].lines();
+        let kept_above = old.saturating_sub(1 + lines.removed.partition_point(|(line, _)| *line < old) as u32);
+        let above = lines.added.iter().fold(kept_above, |above, (line, _)| above + u32::from(*line <= above));
+        let source = file.sides[AFTER].source;
+        (above + 1).min(source.line_at(source.text.trim_end().len()))
+    }
+}
+
+impl<'s> At<'s> {
+    fn id(self) -> Id {
+        (self.file.index, self.side, self.unit)
+    }
+
+    fn facts(self) -> &'s Facts<'s> {
+        &self.file.sides[self.side]
+    }
+
+    fn get(self) -> &'s Unit<'s> {
+        &self.facts().units[self.unit]
+    }
+
+    /// This unit and those around it, innermost first.
+    fn lineage(self) -> impl Iterator<Item = Self> {
+        self.facts().lineage(self.unit).map(move |unit| Self { unit, ..self })
+    }
+
+    /// This unit and those inside it.
+    fn family(self) -> impl Iterator<Item = Self> {
+        self.facts().family(self.unit).map(move |unit| Self { unit, ..self })
+    }
+
+    fn holder(self) -> Holder {
+        let name = self.name.clone();
+        match self.kind {
+            UnitKind::Test => Holder::Test(name),
+            UnitKind::Suite => Holder::Suite(name),
+            UnitKind::File => Holder::File,
+            UnitKind::Type | UnitKind::Function | UnitKind::Callback => Holder::Function(name),
+        }
+    }
+
+    /// Whether this code of the old side now stands in one of this unit's comments.
+    fn fate_of(self, lost: Expr) -> Fate {
+        let first_line = lost.text().lines().next().unwrap_or_default().trim();
+        let bytes = self.whole.bytes();
+        let reach = bytes.start..bytes.end + lost.text().len() * 2 + 200;
+        let mut comments = self.facts().source.comments_in(reach);
+        if comments.any(|(_, comment)| comment.contains(first_line)) { Fate::CommentedOut } else { Fate::Removed }
+    }
+}
+
+impl<'s> Deref for At<'s> {
+    type Target = Unit<'s>;
+
+    fn deref(&self) -> &Unit<'s> {
+        self.get()
+    }
+}
+
+/// Gathers losses, one for each incident: those of one kind in one unit are one.
+struct Losses<'s, 'c> {
+    change: &'c Change<'s>,
+    found: Vec<Loss>,
+    places: HashMap<(Id, LossKind), usize>,
+}
+
+impl<'s> Losses<'s, '_> {
+    /// `line` is on the side of `at`.
+    fn add(&mut self, kind: LossKind, at: At<'s>, line: u32) -> &mut Loss {
+        let line = if at.side == BEFORE { self.change.line_now(at.file, line) } else { line };
+        let names = at.lineage().skip(1).map(|outer| outer.name.clone()).filter(|name| !name.is_empty()).collect();
+        let (file, holder) = (at.file.index, at.holder());
+        self.found.push(Loss { kind, file, line, holder, names, removed: Vec::new(), added: Vec::new() });
+        let last = self.found.len() - 1;
+        &mut self.found[last]
+    }
+
+    /// Adds to the incident of this kind in this unit. It is placed at `new`, or else where `old` was.
+    fn join(&mut self, kind: LossKind, at: At<'s>, old: Expr, new: Option<(At<'s>, Expr)>) -> &mut Loss {
+        let place = self.places.get(&(at.id(), kind)).copied().unwrap_or_else(|| {
+            let moved = self.change.partner(at).filter(|partner| partner.file.index != at.file.index);
+            match (new, moved) {
+                (Some((now, new)), _) => self.add(kind, now, new.line()),
+                (None, Some(now)) if self.change.is_deleted(at.file) => self.add(kind, now, now.line()),
+                _ => self.add(kind, at, old.line()),
+            };
+            self.places.insert((at.id(), kind), self.found.len() - 1);
+            self.found.len() - 1
+        });
+        let loss = &mut self.found[place];
+        for (quotes, code) in [(&mut loss.removed, Some(old)), (&mut loss.added, new.map(|(_, new)| new))] {
+            let quoted = code.map(quote).filter(|quoted| quotes.last() != Some(quoted));
+            quotes.extend(quoted);
+        }
+        loss
+    }
+}
+
+/// On one line, and no longer than anybody would read.
+fn quote(code: Expr) -> String {
+    let text = code.text();
+    text[..text.floor_char_boundary(400)].split_whitespace().collect::<Vec<_>>().join(" ")
+}

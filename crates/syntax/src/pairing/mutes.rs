@@ -1,0 +1,134 @@
+//! Tests that ran in the base, or would run if they were not new, and now do not count.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{AFTER, At, BEFORE, Change, Id, Losses, quote};
+use crate::facts::{Mute, UnitKind};
+use crate::loss::LossKind;
+use crate::{Silence, name};
+
+pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    let skippers = [BEFORE, AFTER].map(|side| skipping_helpers(change, side));
+    let mut reported: HashSet<(Id, u32)> = HashSet::new();
+    let mut lapsed: HashMap<usize, Vec<(At, At)>> = HashMap::new();
+    let was_running: HashSet<_> =
+        change.units(BEFORE).filter(|at| change.partner(*at).is_none()).map(|at| &at.get().name).collect();
+    for test in change.units(AFTER) {
+        let old = change.partner(test);
+        if test.kind != UnitKind::Test {
+            lapsed
+                .entry(test.file.index)
+                .or_default()
+                .extend(old.filter(|old| old.kind == UnitKind::Test).map(|old| (old, test)));
+            continue;
+        }
+        let had = old.map(|old| mutes_of(old, &skippers[BEFORE])).unwrap_or_default();
+        let has = mutes_of(test, &skippers[AFTER]);
+        for &(holder, mute) in &has {
+            let is_new_test = old.is_none() && !was_running.contains(&test.name);
+            let is_excused =
+                is_new_test && (mute.is_conditional || mute.silence == Silence::Pending || is_for_an_environment(mute));
+            if !is_excused && !was_there(mute, &had, &has) && reported.insert((holder.id(), mute.line)) {
+                let loss = losses.add(LossKind::Muted(mute.silence), holder, mute.line);
+                let is_whole_file = mute.expr.is_empty() || mute.silence == Silence::Undiscovered;
+                loss.added.extend((!is_whole_file).then(|| quote(mute.expr)));
+                loss.names.extend(
+                    holder
+                        .family()
+                        .skip(1)
+                        .filter(|inner| inner.kind == UnitKind::Test)
+                        .take(20)
+                        .map(|inner| inner.name.clone()),
+                );
+            }
+        }
+    }
+    for (old, now) in lapsed.into_values().flatten().filter(|(old, _)| mutes_of(*old, &skippers[BEFORE]).is_empty()) {
+        // Where its suite stopped being one, that is the one incident.
+        let suite = old
+            .lineage()
+            .zip(now.lineage())
+            .skip(1)
+            .find(|(old, now)| old.kind == UnitKind::Suite && now.kind != UnitKind::Suite);
+        let (old, now) = suite.unwrap_or((old, now));
+        if reported.insert((now.id(), 0)) {
+            let loss = losses.add(LossKind::Muted(Silence::Undiscovered), now, now.line());
+            loss.holder = old.holder();
+            loss.names.push(now.name.clone());
+            loss.removed.push(old.facts().source.line_text(old.whole.line()).to_owned());
+            loss.added.push(now.facts().source.line_text(now.line()).to_owned());
+        }
+    }
+    in_macros(change, losses);
+}
+
+/// Functions of test code that skip whichever test calls them.
+fn skipping_helpers<'s>(change: &Change<'s>, side: usize) -> HashMap<&'s str, Mute<'s>> {
+    let helpers = change.units(side).filter(|at| at.is_test_code && at.kind == UnitKind::Function).map(At::get);
+    helpers
+        .filter_map(|helper| Some((&*helper.name, *helper.mutes.iter().find(|mute| mute.silence == Silence::Skipped)?)))
+        .collect()
+}
+
+/// Its own, those of the suites and the file around it, and those of the helpers that run for it.
+fn mutes_of<'s>(test: At<'s>, skippers: &HashMap<&'s str, Mute<'s>>) -> Vec<(At<'s>, Mute<'s>)> {
+    let mut mutes: Vec<_> =
+        test.lineage().flat_map(|outer| outer.get().mutes.iter().map(move |&mute| (outer, mute))).collect();
+    if skippers.is_empty() {
+        return mutes;
+    }
+    for call in &test.get().calls {
+        let expr = call.node.expr();
+        mutes.extend(skippers.get(call.name).map(|&mute| (test, Mute { line: expr.line(), expr, ..mute })));
+    }
+    let set_ups = ["setUp", "setUpClass", "setup_method", "setup", "SetUp", "SetupTest", "SetupSuite"]
+        .iter()
+        .filter_map(|name| skippers.get(name));
+    let suite = test.lineage().nth(1).unwrap_or(test);
+    let is_in_suite =
+        |mute: &&Mute| std::ptr::eq(mute.expr.source, suite.whole.source) && suite.whole.contains(mute.expr);
+    mutes.extend(set_ups.filter(is_in_suite).map(|&mute| (suite, mute)));
+    mutes
+}
+
+/// Whether the test was at least this silent before.
+fn was_there(mute: Mute, had: &[(At, Mute)], has: &[(At, Mute)]) -> bool {
+    let is_focus = |mute: &Mute| mute.silence == Silence::Focused;
+    let [had, has] = [had, has].map(|mutes| {
+        mutes.iter().map(|(_, mute)| mute).filter(|other| is_focus(other) == is_focus(&mute)).collect::<Vec<_>>()
+    });
+    had.iter().any(|old| !old.is_conditional)
+        || (mute.is_conditional
+            && (has.len() <= had.len() || had.iter().any(|old| old.expr.hash() == mute.expr.hash())))
+}
+
+/// An unconditional skip whose reason is what the test needs, which is how Rust and others mark a test to be run by hand.
+fn is_for_an_environment(mute: Mute) -> bool {
+    const NEEDS: &[&str] =
+        &["requires", "require", "needs", "manual", "manually", "network", "live", "expensive", "slow", "ignored"];
+    let is_attribute = mute.expr.has_at(0, "#");
+    is_attribute && mute.expr.tokens().iter().any(|token| token.is_literal() && name::has_word(token.text, NEEDS))
+}
+
+/// Tests that a macro writes are no units, so skips among them can only be counted.
+fn in_macros<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    let skips = |at: At<'s>| {
+        at.get()
+            .mutes
+            .iter()
+            .filter(|mute| mute.silence == Silence::Skipped && mute.expr.has_at(0, "["))
+            .collect::<Vec<_>>()
+    };
+    for now in change
+        .units(AFTER)
+        .filter(|at| at.is_test_code && !at.mutes.is_empty() && at.family().all(|inner| inner.kind != UnitKind::Test))
+    {
+        let had = change.partner(now).map_or(0, |old| skips(old).len());
+        for mute in skips(now).into_iter().skip(had) {
+            losses
+                .add(LossKind::Muted(Silence::Skipped), now, mute.line)
+                .added
+                .push(now.facts().source.line_text(mute.line).to_owned());
+        }
+    }
+}
