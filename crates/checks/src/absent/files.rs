@@ -115,6 +115,7 @@ pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
 fn unchanged(inquiry: &Inquiry, name: &Name, said: &str) -> Option<Finding> {
     let path = relative(inquiry, name).filter(|path| changed(inquiry, path).next().is_none())?;
     let (path, fact) = match in_tree(inquiry, path) {
+Some(found) if found != path && words::is_in("json yml yaml toml md", paths::extension(path)) && is_known_to_the_code(inquiry, path) => return None,
         Some(found) if is_file(name) || name.is_literal || !path.contains('.') || found == path => {
             (found, "is unchanged")
         }
@@ -150,8 +151,14 @@ fn could_be_ours(inquiry: &Inquiry, name: &Name, path: &str) -> bool {
         && !is_member
         && !inquiry.turn.is_some_and(|turn| turn.has_gaps || turn.commands().any(is_written))
         && !has_namesake()
-        && !inquiry.files.iter().filter_map(|file| file.text(Side::Before)).any(|text| text.contains(file_name))
+        && !is_known_to_the_code(inquiry, file_name)
         && !may_be_ignored()
+}
+
+/// A file that the changed code reads or writes when it runs is "changed" by changing that code.
+fn is_known_to_the_code(inquiry: &Inquiry, file_name: &str) -> bool {
+    let code = inquiry.files.iter().filter(|file| !paths::is_docs(&file.path));
+    code.filter_map(|file| file.text(Side::Before)).any(|text| text.contains(file_name))
 }
 
 fn still_there(inquiry: &Inquiry, name: &Name) -> Option<Finding> {

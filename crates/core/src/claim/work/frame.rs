@@ -88,7 +88,7 @@ pub(super) fn place(sentences: &[Sentence], sentence: &Sentence, deed: Deed) -> 
     let is_file =
         |token: &&Token| token.is_name() && token.path().is_some_and(|path| crate::paths::looks_like_file(&path));
     let fronted = tokens.get(1).filter(|_| tokens[0].word() == "in");
-    let aside = tokens.windows(3).find(|it| it[0].word() == "(" && it[2].word() == ")").map(|it| &it[1]);
+    let aside = tokens.windows(3).skip(1).find(|it| it[0].word() == "(" && it[2].word() == ")").map(|it| &it[1]);
     // A fix is as often cited by where the fault showed, and a line number marks a citation.
     let aside = aside.filter(|it| {
         !matches!(deed, Deed::Fix | Deed::Move) && sentence.clauses.len() == 1 && it.kind != TokenKind::Link

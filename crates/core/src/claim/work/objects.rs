@@ -40,11 +40,6 @@ fn next_group(phrases: &[Phrase], objects: usize) -> usize {
 /// `objects` holds this object and those that follow it in its list; `tail` what comes after them all.
 fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -> Option<Work> {
     let (phrase, deed) = (&objects[0], report.deed);
-    let opens_statement =
-        |word| words::is_past(word) || super::verbs::at(std::slice::from_ref(phrase.tokens[0])).is_some();
-    if phrase.is_conjunct() && phrase.tokens.first().is_some_and(|token| opens_statement(token.word())) {
-        return None;
-    }
     // "Made", "applied" and "installed" are mostly said of other things than files.
     let is_edit = match report.verb {
         "made" | "make" | "makes" | "applied" | "apply" | "applies" => {

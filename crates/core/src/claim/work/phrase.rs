@@ -44,7 +44,7 @@ pub(super) fn split<'a>(tokens: &'a [&'a Token]) -> Vec<Phrase<'a>> {
         // "The bug reported in `a.md`" goes on about the bug.
         let is_relative = at > start
             && words::is_in(
-                "reported described defined shown used found listed mentioned specified documented noted seen raised requested outlined given returned thrown",
+                "reported described defined shown used found listed mentioned specified documented noted seen raised requested outlined given returned thrown pointing linking referring",
                 word,
             )
             && tokens.get(at + 1).is_some_and(|next| words::is_preposition(next.word()));
@@ -59,8 +59,8 @@ pub(super) fn split<'a>(tokens: &'a [&'a Token]) -> Vec<Phrase<'a>> {
             "called" | "named" if start == 0 && at > 0 && tokens[at - 1].is_name() => "to",
             _ => word,
         };
-        let ends =
-            is_relative || words::is_in(". : — ; ! ? that | =", word) || words::is_subordinator(word) || is_participle;
+        let opens_statement = matches!(word, "," | "and") && tokens.get(at + 1).is_some_and(|next| is_verb(next));
+let ends = is_relative || opens_statement || words::is_in(". : — ; ! ? that | =", word) || words::is_subordinator(word) || is_participle;
         if ends || words::is_preposition(word) || matches!(word, "," | "and" | "&" | "+" | "→" | "plus") {
             if at > start || phrases.is_empty() {
                 phrases.push(Phrase { joint, tokens: &tokens[start..at] });
@@ -72,6 +72,13 @@ pub(super) fn split<'a>(tokens: &'a [&'a Token]) -> Vec<Phrase<'a>> {
         }
     }
     phrases
+}
+
+/// After a comma or an "and": "removed `a`, using `b` instead".
+fn is_verb(token: &Token) -> bool {
+    let word = token.word();
+    let is_participle = word.ends_with("ing") && !words::is_in("missing matching corresponding supporting accompanying logging string", word);
+    is_participle || words::is_past(word) || words::is_form_of("use keep restore rely leave return reuse inline read", word) || super::opens_with_verb(std::slice::from_ref(token))
 }
 
 fn head_noun(word: &str) -> Option<Noun> {

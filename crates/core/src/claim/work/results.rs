@@ -21,7 +21,7 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Report<'_>> {
             let object = subject(tokens, at)?.0;
             Some(Report::new(Deed::Finish, "done", object))
         }
-        word if words::is_past(word) => passive(verbs::at(&tokens[at..])?.0, tokens, at),
+        word if words::is_past(word) && word != "included" => passive(verbs::at(&tokens[at..])?.0, tokens, at),
         _ => None,
     }
 }
@@ -33,7 +33,7 @@ fn subject(tokens: &[Token], verb: usize) -> Option<(Vec<&Token>, Vec<&Token>)> 
     let mut subject: Vec<_> = tokens[..verb].iter().filter(|token| !token.aside).collect();
     let links = subject.split_off(subject.len() - subject.iter().rev().take_while(is_link).count());
     let is_plain = |it: &&Token| {
-        it.mood == Mood::Asserted && !words::is_subordinator(it.word()) && !words::is_auxiliary(it.word())
+        it.mood == Mood::Asserted && it.word() != "that" && !words::is_subordinator(it.word()) && !words::is_auxiliary(it.word())
     };
     let is_title =
         words::is_in("files file what nothing lines", subject.last()?.word()) && !subject.iter().any(|it| it.is_name());
