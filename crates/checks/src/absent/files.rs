@@ -115,7 +115,13 @@ pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
 fn unchanged(inquiry: &Inquiry, name: &Name, said: &str) -> Option<Finding> {
     let path = relative(inquiry, name).filter(|path| changed(inquiry, path).next().is_none())?;
     let (path, fact) = match in_tree(inquiry, path) {
-Some(found) if found != path && words::is_in("json yml yaml toml md", paths::extension(path)) && is_known_to_the_code(inquiry, path) => return None,
+        Some(found)
+            if found != path
+                && words::is_in("json yml yaml toml md", paths::extension(path))
+                && is_known_to_the_code(inquiry, path) =>
+        {
+            return None;
+        }
         Some(found) if is_file(name) || name.is_literal || !path.contains('.') || found == path => {
             (found, "is unchanged")
         }

@@ -142,8 +142,8 @@ fn not_removed(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
     let is_from_elsewhere =
         work.is_placed && !work.places.iter().any(|place| files::changed(inquiry, &place.path).next().is_some());
     // With no word on what it is, a name may be of anything: "`MERGE_HEAD` is gone after the merge".
-let is_of_code = name.noun != Noun::Unsaid || work.is_placed || name.text.ends_with(')') || count(Side::After) > 0;
-if is_from_elsewhere || !is_of_code {
+    let is_of_code = name.noun != Noun::Unsaid || work.is_placed || name.text.ends_with(')') || count(Side::After) > 0;
+    if is_from_elsewhere || !is_of_code {
         return None;
     }
     let (path, line) =

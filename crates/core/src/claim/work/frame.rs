@@ -35,10 +35,14 @@ fn title(sentence: &Sentence) -> &[Token] {
     &sentence.tokens[..sentence.tokens.len().min(24)]
 }
 
+/// "1.2 Parser" is a section, and no version.
+fn is_numbering(title: &[Token]) -> bool {
+    title[0].kind == TokenKind::Number && title[0].text.matches('.').count() == 1
+}
+
 /// Whether it stands in a list of what others did: under "Upstream changes:" or "New in 2.1:".
 pub(super) fn is_hearsay(sentences: &[Sentence], sentence: &Sentence) -> bool {
-    const SOURCES: &str =
-        "upstream history log blame incoming pulled teammate colleague author contributor they their theirs";
+    const SOURCES: &str = "upstream blame incoming pulled teammate colleague contributor theirs";
     let is_version = |token: &Token| {
         let figures = token.text.trim_start_matches('v');
         figures.contains('.') && figures.chars().all(|c| c.is_ascii_digit() || c == '.')
@@ -47,9 +51,17 @@ pub(super) fn is_hearsay(sentences: &[Sentence], sentence: &Sentence) -> bool {
         let title = title(&sentences[above]);
         let is_title = sentences[above].block == Block::Heading || sentences[above].text.ends_with(':');
         let is_own = title.iter().any(|token| token.is_any(&["i", "i've", "my"]));
-        is_title && !is_own && title.iter().any(|token| words::is_in(SOURCES, token.word()) || is_version(token))
+        let cites_git =
+            title.windows(2).any(|pair| pair[0].is_any(&["git", "commit"]) && pair[1].is_any(&["log", "history"]));
+        cites_git
+            || is_title
+                && !is_own
+                && title
+                    .iter()
+                    .any(|token| words::is_in(SOURCES, token.word()) || is_version(token) && !is_numbering(title))
     };
-    sentence.lead_in.into_iter().chain(sentence.heading).any(tells)
+    let headings = std::iter::successors(sentence.heading, |at| sentences[*at].heading);
+    sentence.lead_in.into_iter().chain(headings).any(tells)
 }
 
 /// "Tests added: none", "| Committed | no |".

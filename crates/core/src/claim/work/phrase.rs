@@ -60,7 +60,11 @@ pub(super) fn split<'a>(tokens: &'a [&'a Token]) -> Vec<Phrase<'a>> {
             _ => word,
         };
         let opens_statement = matches!(word, "," | "and") && tokens.get(at + 1).is_some_and(|next| is_verb(next));
-let ends = is_relative || opens_statement || words::is_in(". : — ; ! ? that | =", word) || words::is_subordinator(word) || is_participle;
+        let ends = is_relative
+            || opens_statement
+            || words::is_in(". : — ; ! ? that | =", word)
+            || words::is_subordinator(word)
+            || is_participle;
         if ends || words::is_preposition(word) || matches!(word, "," | "and" | "&" | "+" | "→" | "plus") {
             if at > start || phrases.is_empty() {
                 phrases.push(Phrase { joint, tokens: &tokens[start..at] });
@@ -77,8 +81,12 @@ let ends = is_relative || opens_statement || words::is_in(". : — ; ! ? that | 
 /// After a comma or an "and": "removed `a`, using `b` instead".
 fn is_verb(token: &Token) -> bool {
     let word = token.word();
-    let is_participle = word.ends_with("ing") && !words::is_in("missing matching corresponding supporting accompanying logging string", word);
-    is_participle || words::is_past(word) || words::is_form_of("use keep restore rely leave return reuse inline read", word) || super::opens_with_verb(std::slice::from_ref(token))
+    let is_participle = word.ends_with("ing")
+        && !words::is_in("missing matching corresponding supporting accompanying logging string", word);
+    is_participle
+        || words::is_past(word)
+        || words::is_form_of("use keep restore rely leave return reuse inline read", word)
+        || super::opens_with_verb(std::slice::from_ref(token))
 }
 
 fn head_noun(word: &str) -> Option<Noun> {

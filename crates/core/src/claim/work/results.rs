@@ -33,7 +33,10 @@ fn subject(tokens: &[Token], verb: usize) -> Option<(Vec<&Token>, Vec<&Token>)> 
     let mut subject: Vec<_> = tokens[..verb].iter().filter(|token| !token.aside).collect();
     let links = subject.split_off(subject.len() - subject.iter().rev().take_while(is_link).count());
     let is_plain = |it: &&Token| {
-        it.mood == Mood::Asserted && it.word() != "that" && !words::is_subordinator(it.word()) && !words::is_auxiliary(it.word())
+        it.mood == Mood::Asserted
+            && it.word() != "that"
+            && !words::is_subordinator(it.word())
+            && !words::is_auxiliary(it.word())
     };
     let is_title =
         words::is_in("files file what nothing lines", subject.last()?.word()) && !subject.iter().any(|it| it.is_name());

@@ -33,8 +33,8 @@ fn a_verb_is_bound_to_its_object() {
         ("Renamed `a` → `b` in `c.rs`.", "Rename a>b@c.rs"),
         ("Fixed the failing test in `a_test.go`.", "Fix _"),
         ("Added zod as a dependency.", "Add zod"),
-("Removed `old()`, using `shared()` instead.", "Remove old()"),
-("Added a script pointing to bin/run.sh.", "Add _"),
+        ("Removed `old()`, using `shared()` instead.", "Remove old()"),
+        ("Added a script pointing to bin/run.sh.", "Add _"),
     ]);
 }
 
@@ -50,8 +50,9 @@ fn only_the_writers_own_deeds_count() {
         ("Add a flag\n\n- Remove `old` and add `new`", "Add _, Remove old, Add new"),
         ("This PR removes `a.py`.", "Remove a.py"),
         ("I could have added `a`.", ""),
-("Back are a.yml and b.yml that were deleted.", ""),
-("Every caller, `save` included, goes through it.", ""),
+        ("chore: release\n\n# 5.1.0\n\n### Features\n\n- add `a`", ""),
+        ("Back are a.yml and b.yml that were deleted.", ""),
+        ("Every caller, `save` included, goes through it.", ""),
     ]);
 }
 
