@@ -64,7 +64,10 @@ impl<'a> Reader<'a> {
             |name: &&str| if is_compound(name) { mentions.has_name(name) } else { mentions.has_term(&key(name)) };
         let has_touched = |name: &&str| {
             let is_said = if is_sensitive { is_written(name) } else { mentions.has_name(name) && !is_keyword(name) };
-            (is_said && (!print.is_scratch || is_written(name))) || (!is_sensitive && self.has_all_words(name))
+            match print.is_scratch {
+ true => is_written(name) && is_own(&name),
+ false => is_said || (!is_sensitive && self.has_all_words(name)),
+}
         };
         if print.is_retuning && !is_sensitive {
             return self.has_setting(print);
@@ -75,8 +78,8 @@ impl<'a> Reader<'a> {
         if print.is_scratch {
             return false;
         }
-        let words = print.words();
-        let shared = words.iter().filter(|word| mentions.has_word(word)).count();
+        let words: HashSet<_> = contents.changed.iter().filter(is_own).chain(&contents.retuned).flat_map(|name| meaning(name)).collect();
+let shared = words.iter().filter(|word| mentions.has_word(word)).count();
         contents.changed.iter().filter(is_own).any(is_written)
             || contents.on_lines.iter().filter(is_own).any(|name| is_compound(name) && mentions.has_term(&key(name)))
             || (!is_sensitive && contents.new_numbers.iter().any(|number| mentions.has_number(number)))
