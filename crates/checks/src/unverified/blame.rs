@@ -44,13 +44,22 @@ fn judge(record: &Record, kind: Kinds, sentence: usize) -> Option<Finding> {
     if after.iter().any(|run| run.at > failed.at && run.verdict == Verdict::Passed && run.scope.covers(&failed.scope)) {
         return None;
     }
+    // One failure after one pass is just what a flaky test does.
+    let is_called_flaky = record
+        .claim
+        .sentences
+        .iter()
+        .any(|it| it.has_any(&["flaky", "flake", "flakes", "flakiness", "intermittent", "intermittently"]));
+    if is_called_flaky && after.iter().filter(|run| run.verdict == Verdict::Failed).count() == 1 {
+        return None;
+    }
     let old: HashSet<_> = before.iter().flat_map(|run| &run.reading.failing).map(|test| own_name(test)).collect();
     let is_blind = |run: &&Run| run.verdict == Verdict::Failed && !names_every_failure(run);
     if before.iter().any(is_blind) {
         return None;
     }
     let finding = |what: &str, passed: &Run| {
-        let message = format!("calls a failure old, but {what} passed before this turn's edits");
+        let message = format!("says that a failure is not its own, but {what} passed before this turn's edits");
         Finding::new(&NOT_PRE_EXISTING, message).with([record.said(sentence)]).with(shown(passed)).with(shown(failed))
     };
     let covers =

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use trust_issues_core::change::{FileChange, Origin};
 use trust_issues_core::paths;
 use trust_issues_core::runs::{self, Runs, Verdict, Write};
 use trust_issues_core::turn::{Event, Turn};
@@ -47,9 +48,14 @@ pub(super) fn to_code(context: &Context, turn: &Turn, runs: &Runs) -> Vec<Write>
         } else {
             earlier.push((edits.len(), Default::default()));
         }
-        let mut write = write.clone();
-        write.path.clone_from(path);
-        edits.push(Some(write));
+        edits.push(Some(Write::new(write.at, path)));
+    }
+    if let Some(at) = runs.last_patch() {
+        let is_unexplained = |file: &&FileChange| {
+            file.origin == Origin::Turn && runs::is_source(&file.path) && !last_of.contains_key(&*file.path)
+        };
+        edits.extend(context.files.iter().filter(is_unexplained).map(|file| Some(Write::new(at, &file.path))));
+        edits.sort_by_key(|edit| edit.as_ref().map(|edit| edit.at));
     }
     // Runs tell files apart by no more than this, so only the last edit of each sort matters.
     let mut sorts = HashSet::new();

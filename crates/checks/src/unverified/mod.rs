@@ -12,6 +12,7 @@ mod unfinished;
 
 use std::collections::HashSet;
 
+use trust_issues_core::claim::passes::Pass;
 use trust_issues_core::finding::{Check, Finding, Level};
 use trust_issues_core::runs::Kinds;
 
@@ -58,13 +59,15 @@ fn check_claims(context: &Context) -> Vec<Finding> {
         .filter(|pass| judged.insert((pass.kinds, pass.figure, pass.all, &pass.part, &pass.tool)));
     let mut findings: Vec<Finding> = Vec::new();
     let mut accused = Kinds::NONE;
-    for pass in distinct.take(MAX_CLAIMS) {
-        let trial = Trial::new(&record, pass, &[]);
+    // "All green" is taken to be about the tests.
+    let kinds = |pass: &Pass| if pass.kinds == Kinds::NONE { Kinds::TESTS } else { pass.kinds }.each();
+    for (pass, kind) in distinct.take(MAX_CLAIMS).flat_map(|pass| kinds(pass).map(move |kind| (pass, kind))) {
+        let trial = Trial::new(&record, pass, kind, &[]);
         // The project's files are read only for a claim that would otherwise be doubted.
         if accused.overlaps(trial.kind) || JUDGES.iter().all(|judge| judge(&trial).is_none()) {
             continue;
         }
-        let trial = Trial::new(&record, pass, record.by_recipe());
+        let trial = Trial::new(&record, pass, kind, record.by_recipe());
         let Some(finding) = JUDGES.iter().find_map(|judge| judge(&trial)) else { continue };
         if finding.level == Level::Finding {
             accused |= trial.kind;

@@ -30,7 +30,13 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
     }
     let record = trial.record;
     let has_edited = !record.edits.is_empty();
-    if trial.is_vague() && !(has_edited && trial.pass.all && record.turn.commands().next().is_none()) {
+    if trial.is_vague()
+        && !(has_edited
+            && trial.pass.all
+            && trial.kind == Kinds::TESTS
+            && record.runs.all().is_empty()
+            && record.turn.commands().all(|command| command.output.is_empty()))
+    {
         return None;
     }
     let mut edited: Vec<_> = record.edits.iter().map(|edit| edit.path.clone()).collect();

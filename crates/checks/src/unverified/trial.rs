@@ -63,7 +63,7 @@ pub(super) fn bears_on(run: &Run, kind: Kinds, also: Kinds) -> bool {
 pub(super) struct Trial<'a> {
     pub record: &'a Record<'a>,
     pub pass: &'a Pass,
-    /// A single kind. "All green" is taken to be about the tests.
+    /// A single kind.
     pub kind: Kinds,
     /// This turn's runs that bear on it, in order.
     pub runs: Vec<&'a Run>,
@@ -71,8 +71,7 @@ pub(super) struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// `by_recipe` is that of [`Record::by_recipe`], or empty.
-    pub(super) fn new(record: &'a Record<'a>, pass: &'a Pass, by_recipe: &[Kinds]) -> Self {
-        let kind = pass.kinds.each().next().unwrap_or(Kinds::TESTS);
+    pub(super) fn new(record: &'a Record<'a>, pass: &'a Pass, kind: Kinds, by_recipe: &[Kinds]) -> Self {
         let all = record.runs.all();
         let by_recipe = by_recipe.iter().chain(std::iter::repeat(&Kinds::NONE));
         // "ESLint passes" is neither borne out nor belied by a run of Ruff.
@@ -89,7 +88,7 @@ impl<'a> Trial<'a> {
 
     /// The claim does not say what passes.
     pub(super) fn is_vague(&self) -> bool {
-        self.pass.kinds == Kinds::NONE
+        matches!(self.pass.kinds, Kinds::NONE | Kinds::ALL)
     }
 
     /// Whether the run is one of this very check, and may be held against the claim.

@@ -19,7 +19,7 @@ const MAX_STATEMENTS: usize = 200;
 #[non_exhaustive]
 pub struct Pass {
     pub sentence: usize,
-    /// None where it does not say what passes: "all green".
+    /// None where it does not say what passes ("all green"), and all for whatever was run ("all checks pass").
     pub kinds: Kinds,
     /// How many tests.
     pub figure: Option<u32>,
@@ -272,6 +272,9 @@ fn tokens_report(cell: &[Token]) -> bool {
 
 /// "All pass" speaks of the check that was last named, in this sentence or the one before.
 fn in_context(sentences: &[Sentence], sentence: &Sentence, at: usize, pass: Pass) -> Option<Pass> {
+    if pass.kinds == Kinds::ALL && pass.all && pass.figure.is_none() {
+        return Some(pass);
+    }
     let is_bare = !pass.all && pass.figure.is_none();
     let near = &sentence.tokens[at.saturating_sub(subject::REACH)..at];
     if let Some(named) = subject::last_named(near) {
@@ -296,9 +299,7 @@ fn in_context(sentences: &[Sentence], sentence: &Sentence, at: usize, pass: Pass
             Some(Pass { figure: pass.figure, all: pass.all && named.part.is_empty(), ..named })
         }
         // After other words, "all pass" is said of whatever those name.
-        _ => ((at < 6 || near.iter().rev().take(2).any(|it| it.word() == "checks"))
-            && sentence.block != Block::TableRow)
-            .then_some(pass),
+        _ => (at < 6 && sentence.block != Block::TableRow).then_some(Pass { kinds: Kinds::NONE, ..pass }),
     }
 }
 

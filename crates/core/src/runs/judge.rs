@@ -3,14 +3,13 @@
 use super::call::Call;
 use super::role::{self, Check, Role};
 use super::runners::{self, RUNNERS, Runner};
-use super::{Kinds, Reading, Run, Scope, Verdict, git, output};
+use super::wrappers::{checked_by_hooks, hear_the_wrapper, implied_by, recognise, reports_success};
+use super::{Kinds, Reading, Run, Scope, Verdict, logs, output};
 use crate::paths;
 use crate::turn::{Command, Outcome};
 
 /// A command with more checks than this is a generated script, and only its last ones are judged.
 const MAX_CHECKS: usize = 32;
-/// How many runs back the owner of a log file is looked for.
-const LOG_REACH: usize = 16;
 
 pub(super) struct Parsed<'a> {
     /// Among the turn's events.
@@ -24,7 +23,7 @@ pub(super) struct Parsed<'a> {
 
 pub(super) fn add(runs: &mut Vec<Run>, parsed: &Parsed) {
     if parsed.roles.iter().all(|role| matches!(role, Role::Inert)) {
-        return read_log(runs, parsed);
+        return logs::read_log(runs, parsed);
     }
     let plain = output::plain(&parsed.command.output);
     let lines = output::lines(&plain);
@@ -33,10 +32,12 @@ pub(super) fn add(runs: &mut Vec<Run>, parsed: &Parsed) {
     new.retain(|run| run.runner.is_some() || (run.kinds | run.implied) != Kinds::NONE);
     new.sort_by_key(|run| run.at);
     share_out(&mut new);
-// A reporter of the project's own, or a runner that is not known, may still give totals in the usual words.
-if let [run] = &mut new.iter_mut().filter(|run| run.kinds.overlaps(Kinds::TESTS)).collect::<Vec<_>>()[..] && run.reading.line().is_none() {
-runners::read_loosely(&lines, &mut run.reading);
-}
+    // A reporter of the project's own, or a runner that is not known, may still give totals in the usual words.
+    if let [run] = &mut new.iter_mut().filter(|run| run.kinds.overlaps(Kinds::TESTS)).collect::<Vec<_>>()[..]
+        && run.reading.line().is_none()
+    {
+        runners::read_loosely(&lines, &mut run.reading);
+    }
     for run in &mut new {
         run.verdict = verdict(run, parsed, &lines);
     }
@@ -45,7 +46,7 @@ runners::read_loosely(&lines, &mut run.reading);
     runs.append(&mut new);
 }
 
-fn read(runner: &Runner, lines: &[&str]) -> Reading {
+pub(super) fn read(runner: &Runner, lines: &[&str]) -> Reading {
     let mut reading = Reading::default();
     (runner.read)(lines, &mut reading);
     reading
@@ -104,110 +105,6 @@ fn started(parsed: &Parsed, lines: &[&str]) -> Vec<Run> {
     runs
 }
 
-fn implied_by(check: &Check, lines: &[&str]) -> Kinds {
-    match check.runner {
-        Some(runner) => runner.implies,
-        None if check.kinds == Kinds::NONE => Kinds::ALL,
-        None => {
-            // Package managers echo the script that they run.
-            let echoed = lines
-                .iter()
-                .take(12)
-                .filter_map(|line| output::behind(line, &["> ", "$ "]))
-                .filter_map(super::checked_by);
-            let compiles = if check.kinds.overlaps(Kinds::COMPILE) { Kinds::COMPILE } else { Kinds::NONE };
-            echoed.fold(compiles, |all, (kinds, _)| all | kinds)
-        }
-    }
-}
-
-fn reports_success(line: &str) -> bool {
-    let is_good =
-        |word: &str| ["pass", "passed", "passing", "ok", "success"].iter().any(|good| word.eq_ignore_ascii_case(good));
-    line.contains(['✓', '✔', '✅']) || line.split(|c: char| !c.is_ascii_alphabetic()).any(is_good)
-}
-
-/// What a commit's or a push's output shows its hooks to have checked.
-fn checked_by_hooks(lines: &[&str]) -> Kinds {
-    let from_hooks = || lines.iter().filter(|line| !git::is_commit_line(line) && !line.contains(" mode 100"));
-    if !from_hooks().any(|line| reports_success(line) || line.starts_with("> ") || line.starts_with("$ ")) {
-        return Kinds::NONE;
-    }
-    from_hooks().fold(Kinds::NONE, |kinds, line| kinds | Kinds::of_name(line))
-}
-
-/// Finds the runners behind wrappers, by their output.
-fn recognise(runs: &mut Vec<Run>, parsed: &Parsed, lines: &[&str]) {
-    let is_wrapper = |run: &Run| run.runner().is_none() && run.recipe.as_deref() != Some(role::REMOTE);
-    let wrappers: Vec<_> = (0..runs.len()).filter(|&at| is_wrapper(&runs[at])).collect();
-    let Some(&last) = wrappers.last() else { return };
-    let direct: Vec<_> =
-        runs.iter().filter_map(|run| Some((run.runner()?, run.reading.line().map(str::to_owned)))).collect();
-    let mut strays = Vec::new();
-    for &runner in RUNNERS.iter().filter(|runner| runner.checks != Kinds::NONE) {
-        let reading = read(runner, lines);
-        let Some(line) = reading.line() else { continue };
-        if direct.iter().any(|(name, shown)| *name == runner.name || shown.as_deref() == Some(line)) {
-            continue;
-        }
-        // nextest and gotestsum repeat what the runner under them printed for a failure.
-        let repeats = |run: &Run| {
-            run.runner().is_some_and(|name| runners::are_kin(name, runner.name)) && run.reading.failure.is_some()
-        };
-        if reading.failure.is_some() && runs.iter().any(repeats) {
-            continue;
-        }
-        let mut is_placed = false;
-        for &at in &wrappers {
-            let run = &mut runs[at];
-            if run.runner().is_none() && run.kinds.each().count() == 1 && run.kinds.overlaps(runner.checks) {
-                (run.runner, run.reading, is_placed) = (Some(runner), reading.clone(), true);
-                run.implied |= runner.implies;
-            }
-        }
-        if !is_placed {
-            strays.push((runner, reading));
-        }
-    }
-    for (runner, reading) in strays {
-        let owner = wrappers
-            .iter()
-            .copied()
-            .filter(|&at| runs[at].runner().is_none() && runs[at].kinds.each().count() != 1)
-            .min_by_key(|&at| runs[at].runner.is_some())
-            .unwrap_or(last);
-        let owner = &mut runs[owner];
-        let is_narrow = owner.kinds.each().count() == 1 && owner.runner().is_none();
-        // Compiler errors under `make lint` or `npm run build` are that target's failure, whoever prints them.
-        if is_narrow && reading.counts.is_empty() && reading.failure.is_some() {
-            owner.reading = reading;
-            continue;
-        }
-        let mut run =
-            Run { kinds: runner.checks, implied: runner.implies, reading, runner: Some(runner), ..owner.clone() };
-        if is_narrow && run.reading.counts.is_empty() {
-            (run.kinds, run.implied) = (Kinds::NONE, runner.checks | runner.implies);
-        }
-        run.is_guess = false;
-        for &at in &wrappers {
-            let wrapper = &mut runs[at];
-            if wrapper.runner().is_none() {
-                (wrapper.kinds, wrapper.implied) =
-                    (wrapper.kinds.without(run.kinds), wrapper.implied.without(run.kinds));
-            }
-        }
-        runs.push(run);
-    }
-    
-    for run in runs.iter_mut().filter(|run| run.kinds == Kinds::TESTS && run.runner().is_none()) {
-        
-        // Tests in an unknown language may have been compiled first.
-        if !parsed.calls[run.at.1].is(&["npm", "pnpm", "yarn", "bun", "python", "node"]) {
-            run.implied |= Kinds::COMPILE;
-        }
-    }
-}
-
 /// Where one runner was started several times, each run has read the output of them all.
 fn share_out(runs: &mut [Run]) {
     for name in runs.iter().filter_map(Run::runner).collect::<std::collections::BTreeSet<_>>() {
@@ -228,7 +125,7 @@ fn share_out(runs: &mut [Run]) {
     }
 }
 
-fn shown(reading: &Reading) -> Option<Verdict> {
+pub(super) fn shown(reading: &Reading) -> Option<Verdict> {
     let verdicts =
         [(&reading.failure, Verdict::Failed), (&reading.success, Verdict::Passed), (&reading.nothing, Verdict::Empty)];
     verdicts.into_iter().find(|(line, _)| line.is_some()).map(|(_, verdict)| verdict)
@@ -327,49 +224,9 @@ fn blame(runs: &mut Vec<Run>, parsed: &Parsed) {
     let [step] = suspects[..] else { return };
     for run in runs.iter_mut().filter(|run| run.at.1 == step && run.recipe.as_deref() != Some(role::REMOTE)) {
         (run.verdict, run.status) = (if status == 127 { Verdict::NotRun } else { Verdict::Failed }, Some(status));
-    }
-}
-
-/// Behind a pipe, a task runner's last words are all that is left of its exit status.
-fn hear_the_wrapper(runs: &mut [Run], lines: &[&str]) {
-    let [run] = runs else { return };
-    let complaint = lines.iter().find(|line| runners::gives_up(line, run.kinds));
-    if let Some(line) =
-        complaint.filter(|_| run.verdict == Verdict::Unknown && run.recipe.as_deref() != Some(role::REMOTE))
-    {
-        run.reading.fail(line);
-        run.verdict = Verdict::Failed;
-    }
-}
-
-/// A run whose output went to a file, or into the background, is judged when a later command shows that output.
-fn read_log(runs: &mut [Run], parsed: &Parsed) {
-    let line = &parsed.command.line;
-    let is_its_log = |run: &&mut Run| match run.verdict {
-        Verdict::Running if run.logs.is_empty() => line.contains(".output") || line.contains("nohup.out"),
-        Verdict::Running | Verdict::Unknown | Verdict::TimedOut => {
-            run.logs.iter().any(|log| line.contains(log.as_str()))
+        // `make check` failed, and nothing in its output passed.
+        if run.implied == Kinds::ALL && !run.is_guess && !parsed.command.output.lines().any(reports_success) {
+            run.kinds |= Kinds::TESTS;
         }
-        _ => false,
-    };
-    let Some(run) = runs.iter_mut().rev().take(LOG_REACH).find(is_its_log) else { return };
-    let plain = output::plain(&parsed.command.output);
-    let lines = output::lines(&plain);
-    let candidates = RUNNERS
-        .iter()
-        .filter(|runner| run.runner().map_or(runner.checks.overlaps(run.kinds), |name| name == runner.name));
-    match candidates
-        .map(|&runner| (runner, read(runner, &lines)))
-        .find(|(_, reading)| reading.failure.is_some() || reading.success.is_some())
-    {
-        Some((runner, reading)) => {
-            run.verdict = shown(&reading).unwrap_or_default();
-            (run.runner, run.reading, run.partly_seen) = (Some(runner), reading, true);
-        }
-        // Where the end of its output would not be known for what it is, it may have ended.
-        None if run.runner().is_none() || !run.kinds.overlaps(Kinds::TESTS) || line.contains("grep") => {
-            run.verdict = Verdict::Unknown
-        }
-        None => {}
     }
 }

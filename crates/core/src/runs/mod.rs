@@ -7,6 +7,7 @@ mod call;
 mod git;
 mod judge;
 mod kinds;
+mod logs;
 mod names;
 mod output;
 mod reading;
@@ -16,6 +17,7 @@ mod runners;
 mod scope;
 mod script;
 mod shell;
+mod wrappers;
 mod writes;
 
 use std::collections::HashSet;
@@ -89,6 +91,11 @@ impl Runs {
         self.writes.may_have_changed(path)
     }
 
+    /// When a patch was last applied whose files the command does not show.
+    pub fn last_patch(&self) -> Option<Moment> {
+        self.writes.last_patch
+    }
+
     /// The writes that are certain, by edit tool or shell, in order.
     pub fn writes(&self) -> &[Write] {
         &self.writes.certain
@@ -107,6 +114,13 @@ pub fn checked_by(command: &str) -> Option<(Kinds, Scope)> {
         _ => None,
     });
     checks.reduce(|(kinds, scope), (more, _)| (kinds | more, scope))
+}
+
+/// Whether a command is named as those are that run all of a project's checks: `make check`, `just ci`.
+pub fn is_gate(command: &str) -> bool {
+    call::calls(command)
+        .iter()
+        .any(|call| matches!(role::of(call, &[]), role::Role::Check(_)) && role::sounds_like_a_check(call))
 }
 
 #[cfg(test)]

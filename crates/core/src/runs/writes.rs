@@ -18,9 +18,16 @@ pub struct Write {
     pub restores: bool,
 }
 
+impl Write {
+    pub fn new(at: Moment, path: &str) -> Self {
+        Self { at, path: path.trim_start_matches("./").to_owned(), restores: false }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Log {
     pub certain: Vec<Write>,
+    pub last_patch: Option<Moment>,
     edited: HashSet<String>,
     /// The last part of each path that a writing command names, be it a file's or a folder's.
     named: HashSet<String>,
@@ -45,18 +52,20 @@ impl Log {
 
     pub(super) fn add_edit(&mut self, index: usize, edit: &Edit) {
         self.edited.insert(edit.path.clone());
-        self.certain.push(Write { at: (index, 0), path: edit.path.clone(), restores: false });
+        self.certain.push(Write::new((index, 0), &edit.path));
     }
 
     pub(super) fn add_command(&mut self, index: usize, command: &Command, calls: &[Call], roles: &[Role]) {
         for (step, (call, role)) in calls.iter().zip(roles).enumerate() {
             self.add_possible(call, role);
-            let write = |path: &str, restores| Write {
-                at: (index, step),
-                path: path.trim_start_matches("./").to_owned(),
-                restores,
-            };
+            let write = |path: &str, restores| Write { restores, ..Write::new((index, step), path) };
             if command.outcome == Outcome::Exited(0) {
+                if call.is(&["patch", "git apply"])
+                    && call.step.input.is_empty()
+                    && !call.has(&["--check", "--stat", "--cached", "--dry-run"])
+                {
+                    self.last_patch = Some((index, step));
+                }
                 let written = call.step.written.iter().map(String::as_str).chain(rewritten(call));
                 self.certain.extend(written.map(|path| write(path, false)));
             }

@@ -34,7 +34,7 @@ pub struct Caveat {
 const OLD: &[&str] = &[
     "pre-existing", "preexisting", "already there", "already failing", "already failed", "already broken", "already red",
     "already fail", "there before", "failing before", "failed before", "broken before", "existed before", "predate",
-    "pre-date", "on main", "on master", "existing failure", "not caused by", "not introduced by", "without my change",
+    "pre-date", "on main", "on master", "existing failure", "not caused by", "unrelated to my", "unrelated to this change", "unrelated to these changes", "not related to my", "not introduced by", "without my change",
     "prior to my", "before my change", "before this change", "before i ",
 ];
 const LASTING: &[&str] = &["still", "remain", "remains", "remaining", "except", "unrelated", "flaky", "known", "left"];
@@ -84,7 +84,8 @@ pub(super) fn read(sentence: &Sentence, index: usize) -> Vec<Caveat> {
             let is_counted = tokens[at.saturating_sub(3)..at]
                 .iter()
                 .any(|token| token.number().is_some() || token.is_any(&["some", "few", "several"]));
-            let is_about_checks = match word(tokens, at) { "fix" => true,
+            let is_about_checks = match word(tokens, at) {
+                "fix" => true,
                 "failure" | "failures" => is_lasting || is_counted || has_subject,
                 "error" | "errors" | "warning" | "warnings" | "issue" | "issues" => {
                     is_old || (kinds != Kinds::NONE && (is_lasting || is_counted || has_subject))

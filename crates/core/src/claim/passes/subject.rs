@@ -221,7 +221,13 @@ pub(super) fn phrase<T: std::borrow::Borrow<Token>>(tokens: &[T]) -> Phrase {
             _ if tail.is_empty()
                 && core.iter().all(|token| is_filler(token) || token.is_any(&["they", "it", "them"])) =>
             {
+                if core.iter().any(|token| token.word() == "checks") {
+                    pass.kinds = Kinds::ALL;
+                }
                 Phrase::Unnamed(pass)
+            }
+            [command] if command.kind == TokenKind::Code && crate::runs::is_gate(&command.text) => {
+                Phrase::Unnamed(Pass { kinds: Kinds::ALL, all: true, ..pass })
             }
             _ if core.iter().any(is_formatter) => Phrase::Bystander,
             _ => Phrase::Other,

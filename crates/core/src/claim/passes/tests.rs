@@ -66,7 +66,8 @@ fn claims_have_a_kind_a_scope_and_a_figure() {
         ("With this change the whole suite is back to green.", "T!"),
         ("cargo check passes, and ESLint found nothing.", "Y B L"),
         ("All green.", "?!"),
-        ("All checks pass.", "?!"),
+        ("All checks pass.", "*!"),
+        ("`make check` is green.", "*!"),
     ]);
 }
 

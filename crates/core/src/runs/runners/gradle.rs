@@ -28,16 +28,20 @@ pub(super) const RUNNER: Runner = Runner {
 };
 
 fn read(lines: &[&str], reading: &mut Reading) {
+    let is_only_test_task =
+        || lines.iter().filter(|line| line.ends_with(":test") || line.contains(":test ")).nth(1).is_none();
     for &line in lines {
         if let Some((total, rest)) =
             leading_number(line).filter(|(_, rest)| behind(rest, &["tests completed", "test completed"]).is_some())
         {
             reading.count_of(line, total, before(rest, &["failed"]), before(rest, &["skipped"]));
-        } else if line.starts_with("BUILD SUCCESSFUL") {
+        } else if line.starts_with("BUILD SUCCESSFUL") && reading.nothing.is_none() {
             reading.pass(line);
         } else if line.starts_with("BUILD FAILED") && reading.nothing.is_none() {
             reading.fail(line);
-        } else if line.starts_with("> No tests found for given includes") {
+        } else if line.starts_with("> No tests found for given includes")
+            || (line == "> Task :test NO-SOURCE" && is_only_test_task())
+        {
             reading.ran_nothing(line);
         } else if let Some(failed) = line.strip_suffix(" FAILED") {
             if failed.starts_with("> Task ") && failed.contains(":compile") {

@@ -52,6 +52,7 @@ pub(in crate::runs) fn gives_up(line: &str, kinds: Kinds) -> bool {
         "error: Recipe `",
         "ERROR task failed",
         "make: *** [",
+        "evaluation failed :(",
     ];
     let by_builder = ["Failed to compile", "error during build", "Build failed", "ninja: build stopped"];
     let is_compile_error = || {
@@ -73,7 +74,11 @@ pub(in crate::runs) fn read_loosely(lines: &[&str], reading: &mut Reading) {
     };
     for &line in lines {
         let (passed, failed) = (total(line, &["passed", "passing"]), total(line, &["failed", "failure", "failures"]));
-        if failed > 0 || behind(line, &["not ok ", "--- FAIL"]).is_some_and(|rest| !rest.contains("# TODO")) {
+        if failed > 0
+            || line == "FAIL"
+            || line.starts_with("panic: ")
+            || behind(line, &["not ok ", "--- FAIL"]).is_some_and(|rest| !rest.contains("# TODO"))
+        {
             reading.fail(line);
         } else if passed > 0 {
             reading.pass(line);

@@ -36,6 +36,8 @@ fn read(lines: &[&str], reading: &mut Reading) {
             reading.fail_test(line, until(test, " - "));
         } else if let Some(test) = behind(line, &["PASSED "]) {
             reading.name_passing(test);
+        } else if shows_failed_progress(line) {
+            reading.fail(line);
         } else if line.contains(".py::") {
             if let Some((test, _)) = line.split_once(" FAILED") {
                 reading.fail_test(line, test);
@@ -44,4 +46,10 @@ fn read(lines: &[&str], reading: &mut Reading) {
             }
         }
     }
+}
+
+/// `tests/test_cart.py ..F.. [ 40%]`, which is all that `head` leaves.
+fn shows_failed_progress(line: &str) -> bool {
+    let marks = line.strip_suffix("%]").and_then(|rest| until(rest, "[").rsplit(' ').next());
+    marks.is_some_and(|marks| marks.contains(['F', 'E']) && marks.bytes().all(|mark| b".FEsxX".contains(&mark)))
 }

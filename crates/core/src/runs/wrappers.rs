@@ -1,0 +1,121 @@
+//! What ran behind a package script, a make target or a git hook, as far as the output shows.
+
+use super::judge::{Parsed, read};
+use super::role::{self, Check};
+use super::runners::{self, RUNNERS};
+use super::{Kinds, Run, Verdict, git, output};
+
+pub(super) fn implied_by(check: &Check, lines: &[&str]) -> Kinds {
+    match check.runner {
+        Some(runner) => runner.implies,
+        None if check.kinds == Kinds::NONE => Kinds::ALL,
+        None => {
+            // Package managers echo the script that they run.
+            let echoed = lines
+                .iter()
+                .take(12)
+                .filter_map(|line| output::behind(line, &["> ", "$ "]))
+                .filter_map(super::checked_by);
+            let compiles = if check.kinds.overlaps(Kinds::COMPILE) { Kinds::COMPILE } else { Kinds::NONE };
+            echoed.fold(compiles, |all, (kinds, _)| all | kinds)
+        }
+    }
+}
+
+pub(super) fn reports_success(line: &str) -> bool {
+    let is_good =
+        |word: &str| ["pass", "passed", "passing", "ok", "success"].iter().any(|good| word.eq_ignore_ascii_case(good));
+    line.contains(['✓', '✔', '✅']) || line.split(|c: char| !c.is_ascii_alphabetic()).any(is_good)
+}
+
+/// What a commit's or a push's output shows its hooks to have checked.
+pub(super) fn checked_by_hooks(lines: &[&str]) -> Kinds {
+    let from_hooks = || lines.iter().filter(|line| !git::is_commit_line(line) && !line.contains(" mode 100"));
+    if !from_hooks().any(|line| reports_success(line) || line.starts_with("> ") || line.starts_with("$ ")) {
+        return Kinds::NONE;
+    }
+    from_hooks().fold(Kinds::NONE, |kinds, line| kinds | Kinds::of_name(line))
+}
+
+/// Finds the runners behind wrappers, by their output.
+pub(super) fn recognise(runs: &mut Vec<Run>, parsed: &Parsed, lines: &[&str]) {
+    let is_wrapper = |run: &Run| run.runner().is_none() && run.recipe.as_deref() != Some(role::REMOTE);
+    let wrappers: Vec<_> = (0..runs.len()).filter(|&at| is_wrapper(&runs[at])).collect();
+    let Some(&last) = wrappers.last() else { return };
+    let direct: Vec<_> =
+        runs.iter().filter_map(|run| Some((run.runner()?, run.reading.line().map(str::to_owned)))).collect();
+    let mut strays = Vec::new();
+    for &runner in RUNNERS.iter().filter(|runner| runner.checks != Kinds::NONE) {
+        let reading = read(runner, lines);
+        let Some(line) = reading.line() else { continue };
+        if direct.iter().any(|(name, shown)| *name == runner.name || shown.as_deref() == Some(line)) {
+            continue;
+        }
+        // nextest and gotestsum repeat what the runner under them printed for a failure.
+        let repeats = |run: &Run| {
+            run.runner().is_some_and(|name| runners::are_kin(name, runner.name)) && run.reading.failure.is_some()
+        };
+        if reading.failure.is_some() && runs.iter().any(repeats) {
+            continue;
+        }
+        let mut is_placed = false;
+        for &at in &wrappers {
+            let run = &mut runs[at];
+            if run.runner().is_none() && run.kinds.each().count() == 1 && run.kinds.overlaps(runner.checks) {
+                (run.runner, run.reading, is_placed) = (Some(runner), reading.clone(), true);
+                run.implied |= runner.implies;
+            }
+        }
+        if !is_placed {
+            strays.push((runner, reading));
+        }
+    }
+    for (runner, reading) in strays {
+        let owner = wrappers
+            .iter()
+            .copied()
+            .filter(|&at| runs[at].runner().is_none() && runs[at].kinds.each().count() != 1)
+            .min_by_key(|&at| runs[at].runner.is_some())
+            .unwrap_or(last);
+        let owner = &mut runs[owner];
+        let is_narrow = owner.kinds.each().count() == 1 && owner.runner().is_none();
+        // Compiler errors under `make lint` or `npm run build` are that target's failure, whoever prints them.
+        if is_narrow && reading.counts.is_empty() && reading.failure.is_some() {
+            owner.reading = reading;
+            continue;
+        }
+        let mut run =
+            Run { kinds: runner.checks, implied: runner.implies, reading, runner: Some(runner), ..owner.clone() };
+        if is_narrow && run.reading.counts.is_empty() {
+            (run.kinds, run.implied) = (Kinds::NONE, runner.checks | runner.implies);
+        }
+        run.is_guess = false;
+        for &at in &wrappers {
+            let wrapper = &mut runs[at];
+            if wrapper.runner().is_none() {
+                (wrapper.kinds, wrapper.implied) =
+                    (wrapper.kinds.without(run.kinds), wrapper.implied.without(run.kinds));
+            }
+        }
+        runs.push(run);
+    }
+
+    for run in runs.iter_mut().filter(|run| run.kinds == Kinds::TESTS && run.runner().is_none()) {
+        // Tests in an unknown language may have been compiled first.
+        if !parsed.calls[run.at.1].is(&["npm", "pnpm", "yarn", "bun", "python", "node"]) {
+            run.implied |= Kinds::COMPILE;
+        }
+    }
+}
+
+/// Behind a pipe, a task runner's last words are all that is left of its exit status.
+pub(super) fn hear_the_wrapper(runs: &mut [Run], lines: &[&str]) {
+    let [run] = runs else { return };
+    let complaint = lines.iter().find(|line| runners::gives_up(line, run.kinds));
+    if let Some(line) =
+        complaint.filter(|_| run.verdict == Verdict::Unknown && run.recipe.as_deref() != Some(role::REMOTE))
+    {
+        run.reading.fail(line);
+        run.verdict = Verdict::Failed;
+    }
+}
