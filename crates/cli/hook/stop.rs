@@ -143,7 +143,9 @@ impl Stop<'_> {
         };
         let now = self.repo.work_tree()?;
         let mut changes = self.repo.work_between(&judged.snapshot, &now)?;
-        changes.files.retain(|file| !memory.held.contains(&file.path));
+        // What the blocked stop held back is older than the block, unless this turn went on to edit it.
+        let is_edited = |path: &str| self.turn().is_some_and(|turn| turn.edits().any(|edit| edit.path == path));
+        changes.files.retain(|file| !memory.held.contains(&file.path) || is_edited(&file.path));
         self.mark_neighbours(memory, session, &mut changes);
         // Gemini CLI starts a turn with the block's reason.
         session.start = None;
