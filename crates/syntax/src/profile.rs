@@ -13,6 +13,8 @@ pub(crate) struct Profile {
     pub(crate) roles: &'static [(Role, &'static [&'static str])],
     /// `assertEquals(expected, actual)`. Decides only where neither argument is plainly the expected one.
     pub(crate) expected_comes_first: bool,
+    /// Runners go by a mark in the name of a file, such as `test_` or `.spec`.
+    pub(crate) finds_tests_by_file_name: bool,
     /// `#if` decides what is compiled.
     pub(crate) has_directives: bool,
     /// The grammar has no one node for all that stands between `if` and its block.
@@ -39,6 +41,7 @@ impl Profile {
             grammar,
             roles: &[],
             expected_comes_first: false,
+            finds_tests_by_file_name: false,
             has_directives: false,
             has_loose_conditions: false,
             prepare: |_| Ok(None),

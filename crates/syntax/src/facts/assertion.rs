@@ -41,6 +41,8 @@ pub(crate) struct Assertion<'s> {
     pub(crate) implied: Option<&'static str>,
     pub(crate) strength: Strength,
     pub(crate) is_negated: bool,
+    /// The expected value is the least that is allowed, or with `is_negated` the most.
+    pub(crate) is_bound: bool,
     /// Of a `Near` assertion: the widest difference allowed, as it is written or as a number.
     pub(crate) tolerance: Option<Tolerance<'s>>,
     pub(crate) reach: Reach,
@@ -62,6 +64,7 @@ impl<'s> Assertion<'s> {
             implied: None,
             strength,
             is_negated: false,
+            is_bound: false,
             tolerance: None,
             reach: Reach::Always,
         }

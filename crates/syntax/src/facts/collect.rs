@@ -15,6 +15,9 @@ use crate::name;
 use crate::profile::{Definition, Mark, Marks, Place, Role, Silence};
 use crate::tree::{Chain, Expr, Node, Source};
 
+/// The most statements that a guard runs before it leaves.
+const LONGEST_GUARD: usize = 3;
+
 /// `helpers` are a project's own functions that count as assertions.
 pub(crate) fn collect<'s>(source: &'s Source<'s>, helpers: &[String]) -> Facts<'s> {
     let root = source.root();
@@ -426,6 +429,10 @@ impl<'s> Collector<'s, '_> {
             Role::Arm => (branch.children().next().unwrap_or(branch).expr(), false),
             _ => flow::entry(branch, exit).unwrap_or((branch.expr(), false)),
         };
+        // A branch that does real work before it leaves is a path of its own.
+        if std::iter::successors(exit.previous(), |node| node.previous()).nth(LONGEST_GUARD).is_some() {
+            return;
+        }
         let is_off = branch.role() != Role::Arm && condition::constant(condition) == Some(when_false);
         let expr = flow::leading_to(branch, exit.expr());
         let guard =

@@ -87,7 +87,9 @@ impl Flow {
     pub(super) fn reach(&mut self, node: Node, outer: Node) -> Reach {
         let (mut reach, mut child) = (Reach::Always, node);
         for parent in node.ancestors().take_while(|&parent| outer.contains(parent)) {
-            reach = reach.max(self.step(parent, child));
+            if parent != outer || parent.role() == Role::Block {
+                reach = reach.max(self.step(parent, child));
+            }
             child = parent;
         }
         reach
@@ -119,6 +121,7 @@ impl Flow {
                     None => Reach::Always,
                 }
             }
+            Role::Binding | Role::Function if is_never_called(parent, child) => Reach::Never,
             Role::Loop if parent.body() == Some(child) => {
                 let is_empty =
                     super::table::iterated(parent).is_some_and(|list| list.len() == 2 && list.group(0).is_some());
@@ -130,6 +133,21 @@ impl Flow {
             _ => Reach::Always,
         }
     }
+}
+
+/// Whether this is a function inside another, whose name occurs nowhere else in it.
+fn is_never_called(definition: Node, child: Node) -> bool {
+    let is_function = definition.role() == Role::Function || child.role() == Role::Closure;
+    let outer =
+        definition.parent().filter(|outer| is_function && outer.role() == Role::Block && outer.expr().len() < 2_000);
+    let is_local =
+        |outer: &Node| outer.parent().is_some_and(|owner| matches!(owner.role(), Role::Function | Role::Closure));
+    let name =
+        definition.field("name").and_then(|name| name.expr().word()).filter(|_| definition.attributes().is_empty());
+    outer
+        .filter(is_local)
+        .zip(name)
+        .is_some_and(|(outer, name)| outer.expr().words().filter(|&word| word == name).count() == 1)
 }
 
 /// A return, or one under a condition that always holds.

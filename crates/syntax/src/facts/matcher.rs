@@ -225,7 +225,7 @@ pub(super) fn of_sense<'s>(sense: Sense, matcher: &str, operands: &Operands<'s, 
         Sense::Above | Sense::Below => {
             let inclusive = name::has_word(matcher, &["equal", "ge", "gte", "least", "le", "lte", "most"]) != negated;
             let above = (sense == Sense::Above) != negated;
-            assertion.is_negated = !above;
+            (assertion.is_bound, assertion.is_negated) = (true, !above);
             match value.and_then(Expr::number) {
                 Some(0.0) if above && inclusive && assertion.facet == Facet::Length => Strength::Tautology,
                 Some(bound) if above && (bound == 0.0 || (bound == 1.0 && inclusive)) => Strength::Presence,

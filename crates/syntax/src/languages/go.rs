@@ -26,6 +26,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Special, &["defer_statement"]),
     ],
     expected_comes_first: true,
+    finds_tests_by_file_name: true,
     file,
     definition,
     call,

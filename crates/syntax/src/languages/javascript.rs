@@ -2,6 +2,7 @@
 
 use super::marks::mute_when;
 use crate::facts::Assertion;
+use crate::name;
 use crate::profile::{Mark, Marks, Place, Profile, Role, Silence};
 use crate::tree::{Chain, Expr};
 
@@ -12,7 +13,7 @@ pub(super) const TYPESCRIPT: Profile =
 pub(super) const TSX: Profile = dialect(&["tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into());
 
 const fn dialect(extensions: &'static [&'static str], grammar: fn() -> tree_sitter::Language) -> Profile {
-    Profile { extensions, roles: ROLES, call, ..Profile::of(grammar) }
+    Profile { extensions, roles: ROLES, finds_tests_by_file_name: true, call, ..Profile::of(grammar) }
 }
 
 const ROLES: &[(Role, &[&str])] = &[
@@ -77,7 +78,10 @@ fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
         "fit" if place.in_test_code => (false, Some(Silence::Focused)),
         "fdescribe" => (true, Some(Silence::Focused)),
         "Deno" | "t" if chain.links.get(1).is_some_and(|link| link.name == "test") => (false, None),
-        _ if place.in_test_code => return in_test_code(chain),
+        _ if place.in_test_code => match alias(chain) {
+            Some(marks) => return marks,
+            None => return in_test_code(chain),
+        },
         _ => return Vec::new(),
     };
     let arguments = chain.arguments();
@@ -121,6 +125,22 @@ fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
         marks.push(Mark::Mute(Silence::Pending));
     }
     marks
+}
+
+/// `(isCi ? it.skip : it)(…)`, and names such as `describeIfOnline` that stand for the like.
+fn alias<'s>(chain: &Chain<'s>) -> Option<Marks<'s>> {
+    let [link] = &chain.links[..] else { return None };
+    let callee = chain.expr.until(link.inside?);
+    let says = |choices| callee.words().any(|word| name::has_word(word, choices));
+    if !says(&["it", "test", "describe"]) {
+        return None;
+    }
+    let arguments = link.arguments();
+    let title =
+        arguments.first()?.string().filter(|_| arguments.get(1).is_some_and(|body| body.closure().is_some()))?;
+    let mut marks = vec![if says(&["describe"]) { Mark::Suite } else { Mark::Test }, Mark::Name(title.to_owned())];
+    marks.extend(says(&["skip", "if", "unless", "maybe", "when"]).then_some(Mark::MuteIf(Silence::Skipped)));
+    Some(marks)
 }
 
 fn modifier<'s>(name: &str, argument: Option<Expr<'s>>) -> Option<Mark<'s>> {

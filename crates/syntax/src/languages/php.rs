@@ -42,6 +42,7 @@ pub(super) const PROFILE: Profile = Profile {
     attribute,
     call,
     special,
+    finds_tests_by_file_name: true,
     ..Profile::of(|| tree_sitter_php::LANGUAGE_PHP.into())
 };
 

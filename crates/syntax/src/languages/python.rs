@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use trust_issues_core::paths;
-
 use crate::facts::{Assertion, constant};
 use crate::profile::{Definition, Mark, Marks, Place, Profile, Role, Silence};
 use crate::tree::{Chain, Node};
@@ -34,6 +32,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Throw, &["raise_statement"]),
         (Role::Assert, &["assert_statement"]),
     ],
+    finds_tests_by_file_name: true,
     prepare,
     definition,
     attribute,
@@ -90,12 +89,7 @@ fn definition<'s>(definition: &Definition<'s, '_>) -> Marks<'s> {
         let is_fixture = attributes.iter().any(|attribute| attribute.name() == "fixture");
         name.starts_with("test") && !is_fixture && (place.in_suite || (place.in_test_code && is_outermost))
     };
-    if !is_found {
-        return Vec::new();
-    }
-    let file = paths::file_name(node.source.path);
-    let is_collected = file.starts_with("test") || file.ends_with("_test.py") || file.ends_with("_tests.py");
-    if is_collected { vec![Mark::Test] } else { vec![Mark::Test, Mark::MuteIf(Silence::Undiscovered)] }
+    if is_found { vec![Mark::Test] } else { Vec::new() }
 }
 
 fn attribute<'s>(chain: &Chain<'s>) -> Marks<'s> {

@@ -38,6 +38,7 @@ pub(super) const PROFILE: Profile = Profile {
     definition,
     call,
     special,
+    finds_tests_by_file_name: true,
     ..Profile::of(|| tree_sitter_ruby::LANGUAGE.into())
 };
 

@@ -44,7 +44,10 @@ fn definition<'s>(definition: &Definition<'s, '_>) -> Marks<'s> {
     let strength = if message.is_some() { Strength::Partial } else { Strength::Presence };
     let assertion =
         Assertion { facet: Facet::Error, expected: message, ..Assertion::new(panics.expr, body.expr(), strength) };
-    vec![Mark::Assertion(assertion), Mark::MuteIf(Silence::ExpectedToFail)]
+    // The panic that such a test expects may be that of its own assertion.
+    let excuses =
+        body.expr().words().any(|word| word.starts_with("assert")).then_some(Mark::MuteIf(Silence::ExpectedToFail));
+    [Mark::Assertion(assertion)].into_iter().chain(excuses).collect()
 }
 
 fn attribute<'s>(chain: &Chain<'s>) -> Marks<'s> {

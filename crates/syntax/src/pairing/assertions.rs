@@ -21,7 +21,10 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     let is_affected = |at: &At| {
         let uses_changed =
             || constants.get(&at.file.index).is_some_and(|names| at.whole.words().any(|word| names.contains(word)));
-        at.is_test_code && !change.deadline.has_passed() && (change.is_touched(*at) || uses_changed())
+        at.is_test_code
+            && !change.deadline.has_passed()
+            && change.partner(*at).is_none_or(|partner| partner.is_test_code)
+            && (change.is_touched(*at) || uses_changed())
     };
     let [old, new] = [BEFORE, AFTER]
         .map(|side| change.units(side).filter(is_affected).map(|at| (at, reader.checks(at))).collect::<Vec<_>>());
@@ -141,7 +144,7 @@ impl<'s> Judge<'s, '_, '_> {
         self.follow(&mut lost, &new, |old, new| same_subject(old, new) && old.expects_as(new));
         lost.retain(|old| !new.iter().any(|new| subsumes(new, old)));
         self.follow(&mut lost, &new, |old, new| same_subject(old, new) && old.strength() == new.strength());
-        lost.retain(|old| !self.is_carried(old, is_near));
+        lost.retain(|old| !self.is_taken_apart(old, &new) && !self.is_carried(old, is_near));
         self.follow(&mut lost, &new, same_subject);
         self.follow(&mut lost, &new, |old, new| {
             old.expects_as(new) && old.strength() == new.strength() && old.is_akin_to(new)
@@ -152,7 +155,14 @@ impl<'s> Judge<'s, '_, '_> {
         }
         let product = self.change.product();
         lost.retain(|old| !product.lost_any(old.at, old.tokens().chain(old.written())));
-        self.follow(&mut lost, &new, |old, new| old.is_akin_to(new) || new.strength() == Strength::Tautology);
+        lost.retain(|old| !self.fresh.has_restated(old, |at| is_near(at) && self.change.partner(at).is_none()));
+        self.follow(&mut lost, &new, |old, new| old.is_rewritten_as(new) || is_shadow_of(new, old));
+        // One about something else is a replacement, whose strength cannot be compared.
+        lost.retain(|old| {
+            let mut free =
+                new.iter().filter(|new| !new.is_taken.get() && new.runs() && new.strength() > Strength::Presence);
+            free.find(|new| old.is_akin_to(new)).inspect(|new| new.is_taken.set(true)).is_none()
+        });
         lost.sort_by_key(|old| old.expr().range().start);
         for old in lost {
             let is_handed_over = new.iter().any(|new| new.runs() && is_opaque(new) && old.is_akin_to(new));
@@ -181,6 +191,24 @@ impl<'s> Judge<'s, '_, '_> {
         });
     }
 
+    /// Whether a whole value is now checked piece by piece. It is reported if the pieces do not add up.
+    fn is_taken_apart(&mut self, old: &Check<'s>, new: &[&Check<'s>]) -> bool {
+        let pieces: Vec<_> = new.iter().filter(|new| new.runs() && new.is_piece_of(old)).collect();
+        let wanted = Bag::of_values(old.expected.iter().copied());
+        let is_whole_still = new.iter().any(|new| old.has_subject_of(new) && new.assertion.facet == Facet::Value);
+        let Some(first) = pieces.first().filter(|_| !is_whole_still) else { return false };
+        let checked: Bag = pieces.iter().flat_map(|piece| piece.tokens()).map(|token| token.hash).collect();
+        let is_only_counted =
+            pieces.iter().all(|piece| piece.assertion.facet == Facet::Length && old.has_subject_of(piece));
+        if wanted.part_in(&checked) < 1.0 && (is_only_counted || wanted.len() > pieces.len()) {
+            self.report(LossKind::Weakened(Weakening::Partial), old, Some((first.at, first.expr())));
+        } else if wanted.part_in(&checked) < 1.0 || pieces.iter().all(|piece| old.weakening(piece).is_some()) {
+            return false;
+        }
+        pieces.iter().for_each(|piece| piece.is_taken.set(true));
+        true
+    }
+
     /// Whether its values went into a row, a helper's arguments or another assertion. A weaker one is reported.
     fn is_carried(&mut self, old: &Check<'s>, is_near: impl Fn(At) -> bool) -> bool {
         let Some(case) = self.fresh.case_for(old, is_near) else { return false };
@@ -205,10 +233,9 @@ impl<'s> Judge<'s, '_, '_> {
         for old in checks.iter().filter(|old| old.runs() && !old.assertion.is_about_set_up()) {
             let has_values = !Bag::of_values(old.tokens()).is_empty();
             let is_restated = has_values
-                && self
-                    .fresh
-                    .on_subject_of(old)
-                    .any(|new| is_near(new.at) && old.weakening(new).is_none() && old.expects_as(new));
+                && self.fresh.on_subject_of(old).any(|new| {
+                    is_near(new.at) && old.weakening(new).is_none() && (old.expects_as(new) || subsumes(new, old))
+                });
             if self.fresh.has_same(old, is_near) || is_restated || self.is_carried(old, is_near) {
                 kept += 1;
             } else if has_values || kept == 0 {
@@ -252,6 +279,14 @@ impl<'s> Judge<'s, '_, '_> {
     }
 }
 
+/// Whether `new` says next to nothing, and only about things that `old` spoke of.
+fn is_shadow_of(new: &Check, old: &Check) -> bool {
+    let spoken_of: Bag = old.tokens().chain(old.written()).map(|token| token.hash).collect();
+    let subject: Bag = telling(new.assertion.subject.tokens()).map(|token| token.hash).collect();
+    new.strength() == Strength::Tautology
+        || (new.strength() <= Strength::Type && !subject.is_empty() && subject.part_in(&spoken_of) == 1.0)
+}
+
 /// A call of a helper whose assertions are out of sight.
 fn is_opaque(check: &Check) -> bool {
     check.strength() == Strength::Unknown && check.helper.is_none()
@@ -283,9 +318,9 @@ fn is_newly_optional(old: &Check, new: &Check) -> bool {
     !is_narrowing && new.at.tables.len() <= old.at.tables.len()
 }
 
-/// A check that a step raised no error goes when that step does.
+/// A check that a step gave a result, or no error, goes when that step does.
 fn is_without_its_action(old: &Check, now: At) -> bool {
     let called = |at: At<'_>, name: &str| at.calls.iter().filter(|call| call.name == name).count();
-    old.assertion.is_about_set_up()
+    (old.assertion.is_about_set_up() || old.strength() == Strength::Presence)
         && telling(old.subject.iter().copied()).any(|word| called(now, word.text) < called(old.at, word.text))
 }

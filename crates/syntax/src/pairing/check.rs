@@ -165,7 +165,7 @@ impl<'s> Reader<'s> {
     fn extend(&self, term: &mut Term<'s>, at: At<'s>, expr: Expr<'s>, depth: usize) {
         for (index, token) in expr.tokens().iter().enumerate() {
             if token.is_layout()
-                || token.is_any(&["await", "&", "::", "new", "$", "self", "this"])
+                || token.is_any(&[".", "?.", "await", "&", "::", "new", "$", "self", "this"])
                 || expr.has_at(index + 1, "::")
             {
                 continue;
@@ -182,7 +182,13 @@ impl<'s> Reader<'s> {
                 Some((outer, binding)) => {
                     self.extend(term, outer, binding.value, depth - 1);
                     // Names that take one value apart stand for different things.
-                    term.extend((binding.position > 0 || binding.node.expr().has_at(0, "{")).then_some(token));
+                    let pattern = binding.node.expr().until(binding.value);
+                    let comma = pattern.tokens().iter().find(|mark| mark.is(","));
+                    if pattern.has("{") {
+                        term.push(token)
+                    } else {
+                        term.extend(std::iter::repeat_n(comma, binding.position.min(8)).flatten())
+                    }
                 }
                 None => term.push(token),
             }
@@ -253,6 +259,8 @@ impl<'s> Check<'s> {
         match (old.strength, now.strength) {
             (Strength::Tautology, _) | (_, Strength::Unknown) => None,
             (_, Strength::Tautology) => Some(Weakening::Tautology),
+            _ if self.is_reversed_by(new) => None,
+            (Strength::Partial, Strength::Partial) => self.loosening(new),
             (Strength::Near, Strength::Near) => {
                 self.width.zip(new.width).filter(|(old, new)| new > old).map(|_| Weakening::Tolerance)
             }
@@ -275,9 +283,46 @@ impl<'s> Check<'s> {
         }
     }
 
+    /// Whether `new` says the opposite, which is another expectation and no weaker one.
+    fn is_reversed_by(&self, new: &Self) -> bool {
+        let (old, now) = (&self.assertion, &new.assertion);
+        old.is_negated != now.is_negated
+            && old.facet == now.facet
+            && self.expects_as(new)
+            && (old.expected.is_some() || old.implied.is_some())
+    }
+
+    /// A bound moved outwards, or a text cut down to a part of itself.
+    fn loosening(&self, new: &Self) -> Option<Weakening> {
+        let (old, now) = (self.assertion.expected?, new.assertion.expected?);
+        if self.assertion.is_negated != new.assertion.is_negated || !self.has_subject_of(new) {
+            return None;
+        }
+        if let Some((old, now)) =
+            old.number().zip(now.number()).filter(|_| self.assertion.is_bound && new.assertion.is_bound)
+        {
+            return (if self.assertion.is_negated { now > old } else { now < old }).then_some(Weakening::Tolerance);
+        }
+        let (old, now) = old.string().zip(now.string())?;
+        (!self.assertion.is_negated && now.len() * 2 <= old.len() && old.contains(now)).then_some(Weakening::Partial)
+    }
+
+    /// Whether it looks only at a field, an element or the length of what `whole` was exact about.
+    pub(super) fn is_piece_of(&self, whole: &Self) -> bool {
+        let is_narrower = !whole.has_subject_of(self) || self.assertion.facet == Facet::Length;
+        whole.strength() == Strength::Exact
+            && whole.assertion.facet == Facet::Value
+            && whole.is_about_whole_of(self)
+            && is_narrower
+    }
+
     /// Whether `new` has the same form and lacks some of its values.
     pub(super) fn is_rewritten_as(&self, new: &Self) -> bool {
-        if self.strength() != new.strength() || self.assertion.facet != new.assertion.facet {
+        if self.is_reversed_by(new) {
+            return self.has_subject_of(new);
+        }
+        let says_little = self.strength() <= Strength::Presence || self.assertion.is_about_set_up();
+        if says_little || self.strength() != new.strength() || self.assertion.facet != new.assertion.facet {
             return false;
         }
         let flipped =

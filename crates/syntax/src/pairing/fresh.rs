@@ -16,6 +16,7 @@ pub(super) struct Fresh<'s, 'c> {
     by_meaning: HashMap<u64, Vec<&'c Check<'s>>>,
     by_wording: HashMap<u64, Vec<&'c Check<'s>>>,
     by_subject: HashMap<u64, Vec<&'c Check<'s>>>,
+    by_written_subject: HashMap<u64, Vec<&'c Check<'s>>>,
     cases: Vec<Case<'s>>,
     by_value: HashMap<u64, Vec<usize>>,
     /// The tokens of the code that runs for cases.
@@ -40,6 +41,7 @@ impl<'s, 'c> Fresh<'s, 'c> {
         self.by_meaning.entry(check.meaning).or_default().push(check);
         self.by_wording.entry(check.wording).or_default().push(check);
         self.by_subject.entry(check.subject_hash()).or_default().push(check);
+        self.by_written_subject.entry(check.assertion.subject.hash()).or_default().push(check);
         self.contexts.push(check.helper.map(|helper| Bag::of(helper.body())).unwrap_or_default());
         let strength = check.helper.map_or(check.strength(), |helper| strongest(helper, helper.whole));
         self.add_case(check.at, check.expr(), strength, check.tokens().map(|token| token.hash).collect());
@@ -65,6 +67,14 @@ impl<'s, 'c> Fresh<'s, 'c> {
         let is_particular = old.subject.len() > 3 && !Bag::of_values(old.tokens()).is_empty();
         candidates(&self.by_meaning, old.meaning).any(|new| is_particular || is_near(new.at))
             || candidates(&self.by_wording, old.wording).any(|new| is_near(new.at) && same_values(old, new))
+    }
+
+    /// Whether a field that this check looked at has got a test of its own.
+    pub(super) fn has_restated(&self, old: &Check, is_near: impl Fn(At) -> bool) -> bool {
+        let subject = old.assertion.subject;
+        subject.len() > 2
+            && candidates(&self.by_written_subject, subject.hash())
+                .any(|new| is_near(new.at) && old.weakening(new).is_none())
     }
 
     pub(super) fn on_subject_of(&self, old: &Check) -> impl Iterator<Item = &'c Check<'s>> {

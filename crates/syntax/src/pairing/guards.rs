@@ -8,7 +8,7 @@ use crate::facts::{Call, Guard, GuardKind, Reach, UnitKind};
 use crate::loss::{Fate, LossKind, Protection};
 use crate::name;
 use crate::profile::Role;
-use crate::tree::{Expr, TokenKind, hash_all, hash_text};
+use crate::tree::{Expr, Node, TokenKind, hash_all, hash_text};
 
 /// A function that lost more than this was rewritten, and its guards cannot be followed one by one.
 const MOST_LOST: usize = 20;
@@ -109,7 +109,9 @@ fn failing_call<'s>(at: At<'s>, guard: &Guard) -> Option<&'s Call<'s>> {
     let unit = at.get();
     let source = match guard.kind {
         GuardKind::Propagation => guard.condition,
-        GuardKind::Refusal if guard.condition.len() <= 5 && guard.condition.words().next().is_some_and(is_error) => {
+        GuardKind::Refusal | GuardKind::Exit
+            if guard.condition.len() <= 5 && guard.condition.words().next().is_some_and(is_error) =>
+        {
             let earlier =
                 unit.bindings.partition_point(|binding| binding.value.range().end <= guard.condition.range().start);
             unit.bindings[..earlier].last()?.value
@@ -140,12 +142,26 @@ impl<'s> Edit<'s> {
 
     fn loses(&mut self, change: &Change<'s>, guard: &'s Guard<'s>) -> Option<Protection> {
         if let Some(call) = failing_call(self.old, guard) {
-            return self.drops_error_of(call).then_some(Protection::ErrorPath);
+            if guard.kind == GuardKind::Exit {
+                return None;
+            }
+            let is_dropped = |new: &&Guard| {
+                new.kind == GuardKind::Exit && failing_call(self.now, new).is_some_and(|other| other.name == call.name)
+            };
+            let is_lost = self.drops_error_of(call) || self.fresh.iter().any(is_dropped) || self.is_toothless(guard);
+            return is_lost.then_some(Protection::ErrorPath);
+        }
+        if guard.kind == GuardKind::Refusal && self.is_toothless(guard) {
+            return Some(Protection::Guard);
         }
         if guard.kind == GuardKind::Propagation || self.subject_is_gone(change, guard) || self.is_rewritten(guard) {
             return None;
         }
         let subject: Bag = telling(guard.condition.tokens()).map(|token| token.hash).collect();
+        let flag = self.old.bindings.iter().rfind(|binding| {
+            guard.condition.has(binding.name) && binding.value.range().end <= guard.condition.range().start
+        });
+        let subject = flag.filter(|_| subject.is_empty()).map_or(subject, |flag| Bag::of(flag.value));
         let is_kept = self.fresh.iter().any(|new| runs(new) && subject.shared(&Bag::of(new.expr)) > 0)
             || self.is_delegated(&subject)
             || self.is_still_tested(guard, &subject);
@@ -160,6 +176,25 @@ impl<'s> Edit<'s> {
             return None;
         }
         Some(if guard.kind == GuardKind::Validation { Protection::Validation } else { Protection::Guard })
+    }
+
+    /// Whether the branch is still there, and now only logs or does nothing.
+    fn is_toothless(&self, guard: &Guard) -> bool {
+        const LOGGING: &[&str] = &[
+            "log", "logger", "logging", "console", "print", "println", "eprintln", "warn", "warnings", "fmt", "slog",
+            "pass", "puts",
+        ];
+        let is_idle = |statement: &Node| statement.expr().words().take(2).any(|word| name::is_any(word, LOGGING));
+        let is_toothless = |branch: &Node| {
+            branch.role() == Role::If
+                && branch
+                    .condition()
+                    .is_some_and(|condition| condition.expr().bare().hash() == guard.condition.bare().hash())
+                && branch.alternative().is_none()
+                && branch.consequence().is_some_and(|body| body.statements().iter().all(is_idle))
+        };
+        let count = |at: At| at.node.descendants().filter(is_toothless).count();
+        count(self.now) > count(self.old)
     }
 
     /// Whether the call is still made, and more often than before with nobody looking at its error.

@@ -35,6 +35,8 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
         newly_swallowed(old, now, &moved, losses);
         if old.handlers.len() > now.handlers.len() {
             removed(old, now, &gained, losses);
+        } else {
+            no_longer_passed_on(old, now, losses);
         }
     }
 }
@@ -117,6 +119,26 @@ fn removed<'s>(old: At<'s>, now: At<'s>, gained: &[(At<'s>, Bag)], losses: &mut 
             let expr = handler.expr.after(handler.protected);
             let loss = losses.join(LossKind::Guard(Protection::ErrorHandling, Fate::Removed), old, expr, None);
             loss.names.extend(telling(expr.tokens()).take(6).map(|token| token.text.to_owned()));
+        }
+    }
+}
+
+/// A handler that threw the error on, and is the same but for that.
+fn no_longer_passed_on<'s>(old: At<'s>, now: At<'s>, losses: &mut Losses<'s, '_>) {
+    let own = |handler: &Handler<'s>| handler.expr.after(handler.protected);
+    let leaves = |handler: &Handler<'s>| own(handler).has_any(&["throw", "raise"]);
+    for (before, after) in
+        old.handlers.iter().zip(&now.handlers).filter(|(before, after)| leaves(before) && !leaves(after))
+    {
+        let is_same = before.protected.hash() == after.protected.hash()
+            && telling_words(after).part_in(&telling_words(before)) == 1.0;
+        if is_same && !after.is_silent {
+            losses.join(
+                LossKind::Guard(Protection::ErrorPath, Fate::Removed),
+                old,
+                own(before),
+                Some((now, own(after))),
+            );
         }
     }
 }

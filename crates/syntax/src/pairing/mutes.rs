@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use trust_issues_core::paths;
+
 use super::{AFTER, At, BEFORE, Change, Id, Losses, quote};
 use crate::facts::{Mute, UnitKind};
 use crate::loss::LossKind;
-use crate::{Silence, name};
+use crate::{Silence, languages, name};
 
 pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     let skippers = [BEFORE, AFTER].map(|side| skipping_helpers(change, side));
@@ -13,7 +15,9 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     let mut lapsed: HashMap<usize, Vec<(At, At)>> = HashMap::new();
     let was_running: HashSet<_> =
         change.units(BEFORE).filter(|at| change.partner(*at).is_none()).map(|at| &at.get().name).collect();
-    for test in change.units(AFTER) {
+    let hidden = renamed_out_of_sight(change, losses);
+    let mut reached = HashSet::new();
+    for test in change.units(AFTER).filter(|at| !hidden.contains(&at.file.index)) {
         let old = change.partner(test);
         if test.kind != UnitKind::Test {
             lapsed
@@ -25,13 +29,18 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
         let had = old.map(|old| mutes_of(old, &skippers[BEFORE])).unwrap_or_default();
         let has = mutes_of(test, &skippers[AFTER]);
         for &(holder, mute) in &has {
+            reached.insert(mute.expr.hash());
             let is_new_test = old.is_none() && !was_running.contains(&test.name);
             let is_excused =
                 is_new_test && (mute.is_conditional || mute.silence == Silence::Pending || is_for_an_environment(mute));
             if !is_excused && !was_there(mute, &had, &has) && reported.insert((holder.id(), mute.line)) {
                 let loss = losses.add(LossKind::Muted(mute.silence), holder, mute.line);
-                let is_whole_file = mute.expr.is_empty() || mute.silence == Silence::Undiscovered;
-                loss.added.extend((!is_whole_file).then(|| quote(mute.expr)));
+                let is_whole_file = mute.expr.len() == holder.facts().source.all().len();
+                loss.added.push(if is_whole_file {
+                    holder.facts().source.line_text(mute.line).to_owned()
+                } else {
+                    quote(mute.expr)
+                });
                 loss.names.extend(
                     holder
                         .family()
@@ -59,7 +68,7 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
             loss.added.push(now.facts().source.line_text(now.line()).to_owned());
         }
     }
-    in_macros(change, losses);
+    outside_tests(change, &reached, losses);
 }
 
 /// Functions of test code that skip whichever test calls them.
@@ -110,25 +119,46 @@ fn is_for_an_environment(mute: Mute) -> bool {
     is_attribute && mute.expr.tokens().iter().any(|token| token.is_literal() && name::has_word(token.text, NEEDS))
 }
 
-/// Tests that a macro writes are no units, so skips among them can only be counted.
-fn in_macros<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
-    let skips = |at: At<'s>| {
-        at.get()
-            .mutes
-            .iter()
-            .filter(|mute| mute.silence == Silence::Skipped && mute.expr.has_at(0, "["))
-            .collect::<Vec<_>>()
+/// Mutes that no test in sight is under: in a fixture, among the tests that a macro writes, or on a module's declaration.
+fn outside_tests<'s>(change: &Change<'s>, reached: &HashSet<u64>, losses: &mut Losses<'s, '_>) {
+    let counts = |mute: &&Mute| {
+        mute.silence == Silence::Skipped || (mute.silence == Silence::CompiledOut && !mute.is_conditional)
     };
-    for now in change
-        .units(AFTER)
-        .filter(|at| at.is_test_code && !at.mutes.is_empty() && at.family().all(|inner| inner.kind != UnitKind::Test))
-    {
-        let had = change.partner(now).map_or(0, |old| skips(old).len());
-        for mute in skips(now).into_iter().skip(had) {
+    let has_no_test = |at: &At| !at.mutes.is_empty() && at.family().all(|inner| inner.kind != UnitKind::Test);
+    for now in change.units(AFTER).filter(has_no_test) {
+        let Some(old) = change.partner(now).filter(|old| old.is_test_code && old.kind != UnitKind::Test) else {
+            continue;
+        };
+        let is_called = || change.units(AFTER).any(|at| at.calls.iter().any(|call| call.name == now.name));
+        let mut new = now.get().mutes.iter().filter(counts).skip(old.mutes.iter().filter(counts).count());
+        if let Some(mute) =
+            new.find(|mute| !reached.contains(&mute.expr.hash()) && !(mute.is_conditional && is_called()))
+        {
             losses
-                .add(LossKind::Muted(Silence::Skipped), now, mute.line)
+                .add(LossKind::Muted(mute.silence), now, mute.line)
                 .added
                 .push(now.facts().source.line_text(mute.line).to_owned());
         }
     }
+}
+
+/// Reports the files of tests whose new name the runner does not look for, and gives their indices.
+fn renamed_out_of_sight<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) -> HashSet<usize> {
+    let is_marked = |path| paths::is_test(paths::file_name(path));
+    let mut hidden = HashSet::new();
+    for file in change.files {
+        let [old, new] = file.sides.each_ref().map(|side| side.source.path);
+        let is_unread = languages::profile_for(new).is_none();
+        let lost_mark = file.sides[BEFORE].source.profile.finds_tests_by_file_name && is_marked(old) && !is_marked(new);
+        let is_in_test_folder =
+            paths::has_folder(new, &["__tests__"]) || paths::folder(new) != paths::folder(old) && paths::is_test(new);
+        let tests = file.sides[BEFORE].units.iter().filter(|unit| unit.kind == UnitKind::Test);
+        if old != new && (is_unread || (lost_mark && !is_in_test_folder)) && tests.clone().next().is_some() {
+            let loss = losses.add(LossKind::Muted(Silence::Undiscovered), At { file, side: AFTER, unit: 0 }, 1);
+            loss.names.extend(tests.take(20).map(|test| test.name.clone()).chain([paths::file_name(old).to_owned()]));
+            (loss.removed, loss.added) = (vec![old.to_owned()], vec![new.to_owned()]);
+            hidden.insert(file.index);
+        }
+    }
+    hidden
 }

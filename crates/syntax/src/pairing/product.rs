@@ -19,6 +19,8 @@ pub(super) struct Product {
     names: HashSet<u64>,
     /// The functions and types among them.
     symbols: HashSet<u64>,
+    /// Those among them that tests still use.
+    still_used: HashSet<u64>,
     /// The strings that it no longer has.
     texts: Vec<String>,
     /// The messages of guards, among those strings.
@@ -78,6 +80,12 @@ impl Product {
             change.files.iter().flat_map(|file| &file.sides[AFTER].imports).flat_map(|import| import.words()).collect();
         product.symbols.extend(undeclared.filter(|at| !imported.contains(&*at.name)).map(|at| hash_text(&at.name)));
         product.names.extend(&product.symbols);
+        // What the remaining tests still use must be somewhere that the change does not show.
+        let tests = change.units(AFTER).filter(|at| at.kind == UnitKind::Test).flat_map(|at| at.get().body().tokens());
+        product.still_used = tests
+            .filter(|token| token.is_word() && product.names.contains(&token.hash))
+            .map(|token| token.hash)
+            .collect();
 
         let kept = change.units(BEFORE).filter(|&at| is_product(&at) && change.partner(at).is_some());
         let refusals: HashSet<_> = kept.flat_map(|at| &at.get().guards).filter_map(|guard| guard.message()).collect();
@@ -100,6 +108,7 @@ impl Product {
         tokens.into_iter().any(|token| match token.kind {
             TokenKind::Word => {
                 self.names.contains(&token.hash)
+                    && !self.still_used.contains(&token.hash)
                     && !is_common(token.text)
                     && !test.bindings.iter().any(|own| own.name == token.text)
             }

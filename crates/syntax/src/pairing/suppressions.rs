@@ -10,6 +10,9 @@ use crate::facts::{Suppression, UnitKind};
 use crate::loss::LossKind;
 use crate::tree::{Expr, hash_all, hash_text};
 
+/// How much of a function is searched for a line.
+const MOST_LINES: usize = 2_000;
+
 type Placed<'s> = (&'s File<'s>, &'s Suppression<'s>);
 
 pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
@@ -81,7 +84,18 @@ fn is_on_new_code(change: &Change, at: At, one: &Suppression, added: &HashSet<u3
     if !added.contains(&target.line()) {
         return false;
     }
+    let copies = |at: At| {
+        at.whole
+            .lines()
+            .take(MOST_LINES)
+            .filter(|&line| at.facts().source.line_code(line).hash() == target.hash())
+            .count()
+    };
+    let had = copies(old);
+    if had > 0 {
+        return copies(at) > had;
+    }
     let (bag, lines) = (Bag::of(target), old.whole.lines());
     let removed = change.changes[old.file.index].lines().removed.iter().filter(|(line, _)| lines.contains(line));
-    !removed.take(2_000).any(|(line, _)| Bag::of(old.facts().source.line_code(*line)).likeness(&bag) >= 0.75)
+    !removed.take(MOST_LINES).any(|(line, _)| Bag::of(old.facts().source.line_code(*line)).likeness(&bag) >= 0.75)
 }
