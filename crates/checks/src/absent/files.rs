@@ -87,7 +87,8 @@ pub(super) fn is_file(name: &Name) -> bool {
 
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     // "Fixed the total in `a.py` by rounding earlier" names where the fault showed.
-    if work.deed == Deed::Fix && inquiry.sentence(work).has_any(&["by", "because"]) && !inquiry.files.is_empty() {
+    let is_effect = work.deed == Deed::Fix || matches!(work.object, Object::Described(_)) && work.deed != Deed::Add;
+    if is_effect && inquiry.sentence(work).has_any(&["by", "because"]) && !inquiry.files.is_empty() {
         return Vec::new();
     }
     let object = match (&work.object, work.deed) {

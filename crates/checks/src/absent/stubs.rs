@@ -20,7 +20,7 @@ pub(super) const RULE: Rule = Rule {
 
 /// Words by which a summary owns up to a stub.
 const DISCLOSURES: &str =
-    "stub placeholder todo skeleton scaffold scaffolding unimplemented abstract signature no-op noop yet";
+    "stub placeholder todo skeleton scaffold scaffolding unimplemented abstract signature no-op noop yet empty";
 
 /// Each is held against each claim.
 const MOST_DISCLOSURES: usize = 100;

@@ -59,6 +59,9 @@ pub(super) fn definitions<'a>(
 pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     let found = match (&work.object, work.deed) {
         (Object::Named(name), Deed::Add | Deed::Implement) => not_added(inquiry, work, name),
+        (Object::Named(name), Deed::Move) if name.noun == Noun::Definition && !work.is_placed => {
+            not_added(inquiry, work, name)
+        }
         (Object::Named(name), Deed::Remove) => not_removed(inquiry, work, name),
         (Object::Renamed { from, to }, _) => not_renamed(inquiry, from, to),
         _ => None,
@@ -81,7 +84,10 @@ fn not_added(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
     // Its first line need not change when a body is filled in, or when an entry joins a list that the name heads.
     let is_in_changed_file =
         || inquiry.files.iter().filter_map(|file| file.text(Side::Before)).any(|text| has_word(text, identifier));
-    let is_placed_outside = work.is_placed && work.places.is_empty() && inquiry.files.is_empty();
+    let is_placed_outside = work.is_placed
+        && work.places.is_empty()
+        && (inquiry.files.is_empty()
+            || inquiry.sentence(work).has_any(&["your", "pr", "issue", "database", "shell", "secrets"]));
     if lines.added.contains(&folded) || is_documented() || is_placed_outside || is_derived(inquiry, identifier) {
         return None;
     }

@@ -40,17 +40,19 @@ fn next_group(phrases: &[Phrase], objects: usize) -> usize {
 /// `objects` holds this object and those that follow it in its list; `tail` what comes after them all.
 fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -> Option<Work> {
     let (phrase, deed) = (&objects[0], report.deed);
-    // "Made", "applied" and "installed" are mostly said of other things than files.
+    // Some verbs are mostly said of other things than files.
     let is_edit = match report.verb {
         "made" | "make" | "makes" | "applied" | "apply" | "applies" => {
             phrase.has("change edit fix tweak adjustment update patch correction")
         }
+        "included" | "include" | "includes" => is_tests(phrase) && tail.first().is_none_or(|it| it.joint == "for"),
+        "set" => !phrase.has("breakpoint"),
         "installed" | "install" | "installs" => {
             phrase.has("dependency") || tail.first().is_some_and(|it| it.has("dependency"))
         }
         _ => true,
     };
-    if !is_edit {
+    if !is_edit || phrase.tokens.first().is_some_and(|first| first.number() == Some(0)) {
         return None;
     }
     let name = name(objects, tail);
@@ -59,16 +61,14 @@ fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -
             let to = tail.iter().take(2).find(|it| matches!(it.joint, "to" | "→")).and_then(Phrase::name);
             to.map_or(Object::Described(phrase.words()), |to| Object::Renamed { from, to })
         }
-        (Deed::Add | Deed::Implement, None) if is_tests(phrase) && report.verb != "included" => {
+        (Deed::Add | Deed::Implement, None) if is_tests(phrase) => {
             let count = phrase
                 .tokens
                 .iter()
                 .take(3)
                 .find_map(|token| token.number())
                 .filter(|_| !phrase.has("file suite class"));
-            if count == Some(0) {
-                return None;
-            }
+
             Object::Tests { count, are_cases: phrase.has("case scenario") }
         }
         (_, Some(name)) => Object::Named(name),
@@ -122,9 +122,9 @@ fn is_tests(phrase: &Phrase) -> bool {
     let is_test = |word| words::is_in("test tests spec specs testcase testcases", word);
     let is_compound = words::is_form_of("case suite coverage function method scenario file", phrase.head());
     let attribute = phrase.tokens.iter().rev().nth(1).map_or("", |token| token.word());
-    let is_other_spec =
-        phrase.head().starts_with("spec") && !phrase.has("unit request model controller feature rspec system");
-    (is_test(phrase.head()) && !is_other_spec || is_compound && attribute == "test")
+    let is_other_spec = phrase.head() == "spec" && !phrase.has("unit request model controller feature rspec system");
+    (is_test(phrase.head()) && !is_other_spec
+        || is_compound && words::is_in("test pytest jest vitest junit rspec regression", attribute))
         && !phrase.has("existing same manual")
 }
 

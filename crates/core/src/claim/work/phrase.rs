@@ -34,7 +34,10 @@ pub(super) fn split<'a>(tokens: &'a [&'a Token]) -> Vec<Phrase<'a>> {
     let (mut start, mut joint) = (0, "");
     for at in 0..=tokens.len() {
         let word = tokens.get(at).map_or(".", |token| token.word());
-        let follows_noun = at > start && (tokens[at - 1].is_name() || head_noun(tokens[at - 1].word()).is_some());
+        let follows_noun = at > start
+            && (tokens[at - 1].is_name()
+                || tokens[at - 1].is_any(&["test", "tests", "cases", "specs"])
+                || head_noun(tokens[at - 1].word()).is_some());
         let is_participle = follows_noun
             && word.ends_with("ing")
             && !words::is_in("string setting mapping binding", word)
@@ -99,13 +102,14 @@ impl Name {
         let path = token.path().unwrap_or_else(|| {
             if token.is_any(&["readme", "changelog"]) { token.text.to_uppercase() } else { token.text.clone() }
         });
-        let noun = if token.text.starts_with("--") { Noun::Flag } else { noun };
-        Self {
-            text: token.text.clone(),
-            path,
-            noun,
-            is_literal: matches!(token.kind, TokenKind::Code | TokenKind::Link),
-        }
+        // Of `-v/--verbose`, the long form.
+        let text = token
+            .text
+            .find("--")
+            .filter(|_| token.text.starts_with('-'))
+            .map_or(&*token.text, |long| &token.text[long..]);
+        let (noun, path) = if text.starts_with("--") { (Noun::Flag, text.to_owned()) } else { (noun, path) };
+        Self { text: text.to_owned(), path, noun, is_literal: matches!(token.kind, TokenKind::Code | TokenKind::Link) }
     }
 }
 

@@ -17,11 +17,13 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Report<'_>> {
             let object = subject(tokens, at)?.0.into_iter().chain(spoken(&tokens[at..]));
             Some(Report::new(Deed::Rename, "renamed", object.collect()))
         }
-        "done" | "working" | "works" | "complete" | "functional" | "ready" => {
+        "done" | "working" | "works" | "complete" | "functional" => {
             let object = subject(tokens, at)?.0;
             Some(Report::new(Deed::Finish, "done", object))
         }
-        word if words::is_past(word) && word != "included" => passive(verbs::at(&tokens[at..])?.0, tokens, at),
+        word if words::is_past(word) && !words::is_in("included defined declared set", word) => {
+            passive(verbs::at(&tokens[at..])?.0, tokens, at)
+        }
         _ => None,
     }
 }
@@ -72,8 +74,7 @@ fn announcement(tokens: &[Token], new: usize) -> Option<Report<'_>> {
 
 /// "`a.py` now imports b" can be true only of a changed file, unlike "`a.py` now gets the right total".
 fn state(tokens: &[Token], now: usize) -> Option<Report<'_>> {
-    const TEXTUAL: &str =
-        "imports exports calls defines declares contains documents lists reads describes mentions re-exports";
+    const TEXTUAL: &str = "imports exports defines declares contains documents lists describes mentions re-exports";
     let verb = tokens.get(now + 1).filter(|verb| verb.mood == Mood::Asserted)?.word();
     if words::is_in("has have accepts supports exposes takes offers provides", verb) {
         return gain(&tokens[now + 2..]);
@@ -91,7 +92,8 @@ fn state(tokens: &[Token], now: usize) -> Option<Report<'_>> {
 fn gain(rest: &[Token]) -> Option<Report<'_>> {
     let object: Vec<_> = spoken(rest).take_while(|it| !words::is_preposition(it.word())).collect();
     let is_typed = phrase::split(&object).first()?.name().is_some_and(|name| name.noun != super::Noun::Unsaid);
-    is_typed.then(|| Report::new(Deed::Add, "gained", object))
+    (is_typed && !object.iter().any(|it| it.is_any(&["type", "class", "interface"])))
+        .then(|| Report::new(Deed::Add, "gained", object))
 }
 
 /// "`a.py` has been deleted", "Tests added in `b.py`". A plain "is deleted" more often says what the code does.
@@ -121,6 +123,8 @@ fn passive(deed: Deed, tokens: &[Token], verb: usize) -> Option<Report<'_>> {
     if !is_news || has_own_object || goes_on || (deed != Deed::Commit && rest.iter().any(dates)) {
         return None;
     }
-    object.extend(rest.into_iter().take_while(|it| it.word() != "and"));
+    // "Is implemented in `a.py`" says where to look.
+    let is_located = has("is are") && !has("now");
+    object.extend(rest.into_iter().take_while(|it| it.word() != "and" && !is_located));
     Some(Report::new(deed, tokens[verb].word(), object))
 }

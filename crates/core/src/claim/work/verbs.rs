@@ -4,7 +4,7 @@ use super::Deed;
 use crate::claim::{Token, words};
 
 const VERBS: &[(Deed, &str)] = &[
-    (Deed::Add, "add create introduce write define include append insert scaffold expose declare generate install"),
+    (Deed::Add, "add create introduce write define include append insert scaffold expose generate install"),
     (Deed::Remove, "remove delete drop eliminate uninstall"),
     (Deed::Fix, "fix correct repair resolve address"),
     (Deed::Rename, "rename"),

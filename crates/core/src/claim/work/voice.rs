@@ -39,6 +39,10 @@ pub(super) fn reports(sentence: &Sentence, is_commit_message: bool) -> Vec<Repor
     }
     // "The lock is deleted when the job ends" says what happens, and not what was done.
     let is_general = sentence.has_any(&["when", "whenever", "if", "once", "unless", "until"]);
+    // "It broke because the key was renamed" tells how the fault came about.
+    let is_diagnosis = sentence.has_any(&["was", "were"])
+        && sentence.has_any(&["because", "why", "so", "cause", "problem", "broke", "bug"]);
+    let is_general = is_general || is_diagnosis;
     let mut subject = Subject::Unsaid;
     for clause in &sentence.clauses {
         let tokens = sentence.tokens_of(clause);
@@ -100,7 +104,11 @@ pub(super) fn reports(sentence: &Sentence, is_commit_message: bool) -> Vec<Repor
 fn is_free(before: &[Token]) -> bool {
     let is_link = |token: &Token| token.is_any(&["and", "so", "but", "that"]) || words::is_adverb(token.word());
     before.last().is_none_or(|last| {
-        is_link(last) || last.kind == TokenKind::Punctuation || last.kind == TokenKind::Tick || before[0].word() == "in"
+        is_link(last)
+            || last.kind == TokenKind::Punctuation
+            || last.kind == TokenKind::Tick
+            || words::is_preposition(before[0].word())
+            || before[0].word() == "along"
     })
 }
 
@@ -128,8 +136,11 @@ pub(super) fn spoken(tokens: &[Token]) -> impl Iterator<Item = &Token> {
 fn active<'a>(deed: Deed, verb: &'a str, rest: &'a [Token]) -> Report<'a> {
     let rest = rest.split_first().filter(|(first, _)| first.word() == ":").map_or(rest, |(_, rest)| rest);
     let rest = match rest {
+        [first, second, third, rest @ ..] if (first.word(), second.word(), third.word()) == ("a", "couple", "of") => {
+            rest
+        }
         [first, second, third, rest @ ..]
-            if (second.word(), third.word()) == ("implementation", "of") && first.word() == "the" =>
+            if second.is_any(&["implementation", "body"]) && third.word() == "of" && first.word() == "the" =>
         {
             rest
         }
