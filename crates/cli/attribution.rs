@@ -8,9 +8,15 @@ use std::time::{Duration, SystemTime};
 use trust_issues_core::change::{Content, FileChange, Origin, Status};
 use trust_issues_core::runs::Runs;
 use trust_issues_core::turn::{Edit, Event, Turn};
+use trust_issues_diff::{Error, Repo, Snapshot};
 
 /// A command's last write may land just after the record of its result.
 const RECORDING_SLACK: Duration = Duration::from_secs(2);
+
+/// HEAD as it was when the turn began.
+pub(crate) fn starting_commit(repo: &Repo, turn: &Turn, started: SystemTime) -> Result<Snapshot, Error> {
+    repo.head_at(started, turn.ended, || Runs::of(turn, &[]).made_commit())
+}
 
 /// Gives the origin `older` to each file that the turn did not change, and drops the older part of a file that it did.
 pub(crate) fn separate<'a>(

@@ -94,8 +94,8 @@ pub(crate) fn report(args: &Args) -> anyhow::Result<Report> {
     };
     let has_range = args.base.is_some() || args.head.is_some();
     let started = turn.and_then(|turn| turn.started).filter(|_| !has_range);
-    let before = match started {
-        Some(started) => repo.head_at(started, turn.and_then(|turn| turn.ended))?,
+    let before = match turn.zip(started) {
+        Some((turn, started)) => attribution::starting_commit(&repo, turn, started)?,
         None if has_range => {
             repo.merge_base(args.base.as_deref().unwrap_or("HEAD"), args.head.as_deref().unwrap_or("HEAD"))?
         }

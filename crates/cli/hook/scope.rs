@@ -27,9 +27,9 @@ pub(super) fn starting_commit(
     session: &Session,
     turn: Option<&Turn>,
 ) -> Result<Snapshot, Error> {
-    match (&session.start, turn.and_then(|turn| turn.started), &memory.judged) {
+    match (&session.start, turn.zip(turn.and_then(|turn| turn.started)), &memory.judged) {
         (Some(start), ..) => Ok(start.snapshot.committed()),
-        (None, Some(started), _) => repo.head_at(started, turn.and_then(|turn| turn.ended)),
+        (None, Some((turn, started)), _) => attribution::starting_commit(repo, turn, started),
         (None, None, Some(judged)) => Ok(judged.snapshot.committed()),
         (None, None, None) => repo.head(),
     }

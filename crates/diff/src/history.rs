@@ -24,13 +24,23 @@ impl Repo {
         Ok(Snapshot { mark, ..Snapshot::of_commit(self.resolve_ref("HEAD")?) })
     }
 
-    /// HEAD as it was committed at the `start` of some work, by the reflog. A move in the same second counts as earlier.
+    /// HEAD as it was committed at the `start` of some work, by the reflog. A move in the same second counts as earlier,
+    /// unless the work `made_a_commit` and there is no later one.
     ///
     /// The reflog of a repository that was only made after the work's `end` knows nothing of it, and HEAD is as it is now.
-    pub fn head_at(&self, start: SystemTime, end: Option<SystemTime>) -> Result<Snapshot> {
+    pub fn head_at(
+        &self,
+        start: SystemTime,
+        end: Option<SystemTime>,
+        made_a_commit: impl FnOnce() -> bool,
+    ) -> Result<Snapshot> {
         let seconds = |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_secs());
         let moves = self.reflog("HEAD", MOST_MOVES);
         let since = moves.iter().rposition(|entry| entry.time <= seconds(start)).map_or(0, |last| last + 1);
+        let since = match moves.iter().rposition(|entry| entry.command() == "commit" && entry.old.is_some()) {
+            Some(last_commit) if moves[last_commit].time == seconds(start) && made_a_commit() => last_commit,
+            _ => since,
+        };
         let is_younger = |first: &Move| first.old.is_none() && end.is_some_and(|end| first.time > seconds(end) + 1);
         let Some(first) = moves.get(since).filter(|first| !is_younger(first)) else { return self.head() };
         // Only a first commit starts from nothing. A clone or a new work tree starts from what it checks out.

@@ -21,7 +21,7 @@ fn head_at_a_moment_follows_the_reflog() {
             .for_each(|(time, name)| commit_at(&project, *time, name));
         let time = |seconds| UNIX_EPOCH + Duration::from_secs(seconds);
         let since = |start, end| {
-            let changes = project.work_since(&project.open().head_at(time(start), Some(time(end))).unwrap());
+            let changes = project.work_since(&project.open().head_at(time(start), Some(time(end)), || false).unwrap());
             (changes.files.len(), changes.own_commits)
         };
         assert_eq!([500, 1500, 2000, 3500].map(|start| since(start, 4000)), [(3, 3), (2, 2), (1, 1), (0, 0)]);
