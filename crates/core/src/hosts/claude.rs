@@ -33,6 +33,7 @@ pub(super) static HOST: Host = Host {
         final_message: |payload| payload.text("last_assistant_message"),
         joins_messages: false,
         takes_feedback: true,
+        signs_notices: false,
         renders_markdown: false,
     },
     format: Format {

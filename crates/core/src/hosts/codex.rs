@@ -36,6 +36,7 @@ pub(super) static HOST: Host = Host {
         final_message: |payload| payload.text("last_assistant_message"),
         joins_messages: false,
         takes_feedback: false,
+        signs_notices: false,
         renders_markdown: false,
     },
     format: Format {

@@ -33,6 +33,7 @@ pub(super) static HOST: Host = Host {
         final_message: |payload| payload.text("prompt_response").filter(|text| text != "[no response text]"),
         joins_messages: true,
         takes_feedback: false,
+        signs_notices: true,
         renders_markdown: true,
     },
     format: Format {

@@ -84,6 +84,8 @@ struct Protocol {
     joins_messages: bool,
     /// The agent can be made to go on without the look of an error.
     takes_feedback: bool,
+    /// The host writes the hook's command after a notice, where it would look like part of the last quoted line.
+    signs_notices: bool,
     /// A notice is shown as Markdown, not as it is.
     renders_markdown: bool,
 }

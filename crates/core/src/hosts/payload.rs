@@ -99,6 +99,9 @@ impl Payload {
     /// The one JSON object that says this to the payload's host. Codex fails a hook for any key beyond these.
     pub fn answer(&self, answer: Answer) -> String {
         match answer {
+            Answer::Notice(text) if self.host.protocol.signs_notices && text.contains('\n') => {
+                json!({"systemMessage": format!("{text}\n")})
+            }
             Answer::Notice(text) => json!({"systemMessage": text}),
             Answer::Feedback(text) if self.host.protocol.takes_feedback => {
                 json!({"hookSpecificOutput": {"hookEventName": self.host.stop_event, "additionalContext": text}})

@@ -65,6 +65,10 @@ fn answers_have_only_the_keys_that_the_host_knows() {
         answer(json!({}), Answer::Feedback("a")),
         r#"{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"a"}}"#
     );
+    assert_eq!(
+        answer(json!({"hook_event_name": "AfterAgent"}), Answer::Notice("a\nb")),
+        r#"{"systemMessage":"a\nb\n"}"#
+    );
     for other in [json!({"turn_id": "t"}), json!({"hook_event_name": "AfterAgent"})] {
         assert_eq!(answer(other, Answer::Feedback("a")), r#"{"decision":"block","reason":"a"}"#);
     }
