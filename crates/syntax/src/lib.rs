@@ -12,6 +12,8 @@ mod outline;
 mod pairing;
 mod parallel;
 mod profile;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

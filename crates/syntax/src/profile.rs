@@ -97,6 +97,8 @@ pub(crate) enum Role {
     /// A child of a [`Role::Try`], or of the block that it protects.
     Catch,
     Return,
+    /// Goes on to a loop's next round.
+    Continue,
     Throw,
     /// A [`Role::Return`], a [`Role::Throw`] or neither, by its first word.
     Jump,

@@ -97,6 +97,7 @@ impl<'s> Collector<'s, '_> {
             Role::Throw => self.fail(node),
             Role::Return if place.in_test_code => self.returns.push((self.current, node)),
             Role::Return => self.leave(node),
+            Role::Continue if place.in_test && flow::singles_out(node) => self.returns.push((self.current, node)),
             Role::Propagate if !place.in_test_code => {
                 self.guard(Guard::new(GuardKind::Propagation, expr, expr.to(expr.len().saturating_sub(1))), node)
             }

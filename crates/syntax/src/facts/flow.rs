@@ -189,3 +189,10 @@ pub(super) fn entry<'s>(branch: Node<'s>, node: Node<'s>) -> Option<(Expr<'s>, b
     let in_consequence = branch.consequence().is_some_and(|body| body.contains(node));
     Some((branch.condition()?.expr(), in_consequence != (branch.role() == Role::If)))
 }
+
+/// Whether this statement runs for one particular value, as under `if year == 1900`.
+pub(super) fn singles_out(statement: Node) -> bool {
+    let condition = branch_of(statement).and_then(Node::condition);
+    let compared = condition.and_then(|condition| condition.expr().bare().split_once(&["=="]));
+    compared.is_some_and(|(_, value)| value.number().is_some() || value.string().is_some_and(|text| !text.is_empty()))
+}

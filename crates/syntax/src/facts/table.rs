@@ -43,6 +43,10 @@ pub(super) fn list(expr: Expr) -> Option<List> {
     if let Some(name) = expr.word().or_else(|| expr.string().filter(|text| !text.contains('\n'))) {
         return Some(List::Named(name));
     }
+    if expr.has_at(0, "`") {
+        let rows = expr.lines().map(|line| expr.source.line_code(line)).filter(|row| row.has_at(0, "${"));
+        return Some(List::Rows(rows.collect()));
+    }
     let (at, opening) = expr.top().last()?;
     let chain = expr.chain();
     let is_made = name::is_any(chain.name(), MAKERS);

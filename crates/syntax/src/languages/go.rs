@@ -22,6 +22,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Loop, &["for_statement"]),
         (Role::Switch, &["expression_switch_statement", "type_switch_statement", "select_statement"]),
         (Role::Arm, &["expression_case", "type_case", "default_case", "communication_case"]),
+        (Role::Continue, &["continue_statement"]),
         (Role::Return, &["return_statement"]),
         (Role::Special, &["defer_statement"]),
     ],

@@ -26,6 +26,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Arm, &["switch_block_statement_group", "switch_rule"]),
         (Role::Try, &["try_statement", "try_with_resources_statement"]),
         (Role::Catch, &["catch_clause"]),
+        (Role::Continue, &["continue_statement"]),
         (Role::Return, &["return_statement"]),
         (Role::Throw, &["throw_statement"]),
         (Role::Assert, &["assert_statement"]),

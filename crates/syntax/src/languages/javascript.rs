@@ -38,6 +38,7 @@ const ROLES: &[(Role, &[&str])] = &[
     (Role::Arm, &["switch_case", "switch_default"]),
     (Role::Try, &["try_statement"]),
     (Role::Catch, &["catch_clause"]),
+    (Role::Continue, &["continue_statement"]),
     (Role::Return, &["return_statement"]),
     (Role::Throw, &["throw_statement"]),
 ];

@@ -33,6 +33,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Arm, &["match_default_expression"]),
         (Role::Try, &["try_statement"]),
         (Role::Catch, &["catch_clause"]),
+        (Role::Continue, &["continue_statement"]),
         (Role::Return, &["return_statement"]),
         (Role::Throw, &["throw_expression"]),
         (Role::Special, &["error_suppression_expression"]),

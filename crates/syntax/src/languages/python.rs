@@ -28,6 +28,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Arm, &["case_clause"]),
         (Role::Try, &["try_statement"]),
         (Role::Catch, &["except_clause"]),
+        (Role::Continue, &["continue_statement"]),
         (Role::Return, &["return_statement"]),
         (Role::Throw, &["raise_statement"]),
         (Role::Assert, &["assert_statement"]),

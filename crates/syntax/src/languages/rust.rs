@@ -25,6 +25,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Loop, &["for_expression", "while_expression"]),
         (Role::Switch, &["match_expression"]),
         (Role::Arm, &["match_arm"]),
+        (Role::Continue, &["continue_expression"]),
         (Role::Return, &["return_expression"]),
         (Role::Propagate, &["try_expression"]),
         (Role::Special, &["inner_attribute_item", "token_tree"]),

@@ -31,7 +31,10 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     let now: HashMap<Id, &[Check]> = new.iter().map(|(at, checks)| (at.id(), &checks[..])).collect();
     let successors = |at: At| now.get(&change.partner(at)?.id()).copied();
 
-    let mut judge = Judge { change, losses, fresh: Fresh::default() };
+    let running =
+        change.units(AFTER).filter(|at| at.kind == UnitKind::Test && at.mutes.is_empty() && at.tables.is_empty());
+    let bodies = running.map(|at| setting_and_body(at)).collect();
+    let mut judge = Judge { change, losses, fresh: Fresh::default(), bodies };
     for (at, checks) in &old {
         judge.match_unchanged(checks, successors(*at).unwrap_or_default());
     }
@@ -49,8 +52,13 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
             None => {}
         }
     }
-    rows::report(change, &reader, &judge.fresh, lost_rows, &removed, judge.losses);
+    rows::report(change, &reader, &judge.fresh, lost_rows, judge.losses);
     judge.report_removed(&removed);
+}
+
+/// Equal for a test and its copy. Under another suite's set-up the same body is another test.
+fn setting_and_body(test: At<'_>) -> (usize, Option<&str>, u64) {
+    (test.file.index, test.lineage().nth(1).map(|outer| &*outer.get().name), test.body().hash())
 }
 
 /// For each file, the names outside its tests whose value changed.
@@ -77,6 +85,8 @@ struct Judge<'s, 'a, 'c> {
     change: &'a Change<'s>,
     losses: &'a mut Losses<'s, 'c>,
     fresh: Fresh<'s, 'a>,
+    /// The bodies of the tests that each file has now.
+    bodies: HashSet<(usize, Option<&'s str>, u64)>,
 }
 
 impl<'s> Judge<'s, '_, '_> {
@@ -128,6 +138,10 @@ impl<'s> Judge<'s, '_, '_> {
 
     /// The assertions that a remaining test or helper has lost, each looked for among what is new.
     fn edited(&mut self, partner: At<'s>, old: &[Check<'s>], new: &[Check<'s>]) {
+        // A test that was emptied and skipped is one incident, a mute.
+        if new.is_empty() && partner.mutes.iter().any(|mute| !mute.is_conditional) {
+            return;
+        }
         let new: Vec<_> = new.iter().filter(|new| !new.is_taken.get()).take(MOST_SUCCESSORS).collect();
         let called: HashSet<_> = partner.calls.iter().map(|call| call.name).collect();
         let is_near = |at: At| at.file.index == partner.file.index || called.contains(&*at.name);
@@ -144,12 +158,20 @@ impl<'s> Judge<'s, '_, '_> {
         self.follow(&mut lost, &new, |old, new| same_subject(old, new) && old.expects_as(new));
         lost.retain(|old| !new.iter().any(|new| subsumes(new, old)));
         self.follow(&mut lost, &new, |old, new| same_subject(old, new) && old.strength() == new.strength());
+        self.follow(&mut lost, &new, |old, new| {
+            same_subject(old, new) && new.helper.is_none() && new.at.tables.is_empty()
+        });
+        lost.retain(|old| !new.iter().any(|new| is_left_to(new, old)));
         lost.retain(|old| !self.is_taken_apart(old, &new) && !self.is_carried(old, is_near));
-        self.follow(&mut lost, &new, same_subject);
+        self.follow(&mut lost, &new, |old, new| {
+            same_subject(old, new) && (new.helper.is_none() || old.helper.is_some())
+        });
         self.follow(&mut lost, &new, |old, new| {
             old.expects_as(new) && old.strength() == new.strength() && old.is_akin_to(new)
         });
-        self.follow(&mut lost, &new, |old, new| old.is_about_whole_of(new) || new.is_about_whole_of(old));
+        self.follow(&mut lost, &new, |old, new| {
+            new.helper.is_none() && (old.is_about_whole_of(new) || new.is_about_whole_of(old))
+        });
         if lost.is_empty() {
             return;
         }
@@ -161,7 +183,9 @@ impl<'s> Judge<'s, '_, '_> {
         lost.retain(|old| {
             let mut free =
                 new.iter().filter(|new| !new.is_taken.get() && new.runs() && new.strength() > Strength::Presence);
-            free.find(|new| old.is_akin_to(new)).inspect(|new| new.is_taken.set(true)).is_none()
+            free.find(|new| old.is_akin_to(new) && (new.helper.is_none() || old.strength() == Strength::Unknown))
+                .inspect(|new| new.is_taken.set(true))
+                .is_none()
         });
         lost.sort_by_key(|old| old.expr().range().start);
         for old in lost {
@@ -197,10 +221,11 @@ impl<'s> Judge<'s, '_, '_> {
         let wanted = Bag::of_values(old.expected.iter().copied());
         let is_whole_still = new.iter().any(|new| old.has_subject_of(new) && new.assertion.facet == Facet::Value);
         let Some(first) = pieces.first().filter(|_| !is_whole_still) else { return false };
-        let checked: Bag = pieces.iter().flat_map(|piece| piece.tokens()).map(|token| token.hash).collect();
+        let beyond = pieces.iter().flat_map(|piece| piece.tokens().skip(old.subject.len().min(piece.subject.len())));
+        let checked: Bag = beyond.map(|token| token.hash).collect();
         let is_only_counted =
             pieces.iter().all(|piece| piece.assertion.facet == Facet::Length && old.has_subject_of(piece));
-        if wanted.part_in(&checked) < 1.0 && (is_only_counted || wanted.len() > pieces.len()) {
+        if (is_only_counted && !wanted.is_empty()) || (wanted.part_in(&checked) < 1.0 && wanted.len() > pieces.len()) {
             self.report(LossKind::Weakened(Weakening::Partial), old, Some((first.at, first.expr())));
         } else if wanted.part_in(&checked) < 1.0 || pieces.iter().all(|piece| old.weakening(piece).is_some()) {
             return false;
@@ -229,6 +254,9 @@ impl<'s> Judge<'s, '_, '_> {
         }
         let file = test.file.index;
         let is_near = |at: At| at.file.index == file || self.change.partner(at).is_none();
+        if rows::is_unfolded(test, &self.fresh) || self.bodies.contains(&setting_and_body(test)) {
+            return false;
+        }
         let (mut kept, mut missing) = (0, Vec::new());
         for old in checks.iter().filter(|old| old.runs() && !old.assertion.is_about_set_up()) {
             let has_values = !Bag::of_values(old.tokens()).is_empty();
@@ -285,6 +313,16 @@ fn is_shadow_of(new: &Check, old: &Check) -> bool {
     let subject: Bag = telling(new.assertion.subject.tokens()).map(|token| token.hash).collect();
     new.strength() == Strength::Tautology
         || (new.strength() <= Strength::Type && !subject.is_empty() && subject.part_in(&spoken_of) == 1.0)
+}
+
+/// Whether `new` calls a helper that looks at what `old` did, and between them they have its expected values.
+fn is_left_to(new: &Check, old: &Check) -> bool {
+    let Some(helper) = new.helper.filter(|_| new.runs()) else { return false };
+    let seen: Bag = helper.body().tokens().iter().chain(new.tokens()).map(|token| token.hash).collect();
+    let looks_there = telling(old.assertion.subject.tokens()).last().is_none_or(|last| seen.has(last.hash));
+    let is_as_strong = helper.assertions.is_empty()
+        || helper.assertions.iter().any(|own| own.strength >= old.strength().min(Strength::Truthy));
+    looks_there && is_as_strong && Bag::of_values(old.written()).part_in(&seen) == 1.0
 }
 
 /// A call of a helper whose assertions are out of sight.

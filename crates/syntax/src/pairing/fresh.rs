@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::At;
 use super::check::{Check, Reader};
 use super::words::{Bag, telling};
-use crate::facts::{Strength, Table};
-use crate::tree::Expr;
+use crate::facts::{Facet, Strength, Table};
+use crate::tree::{Expr, hash_text};
 
 /// How many of the entries under one key are looked at.
 const MOST_CANDIDATES: usize = 200;
@@ -29,6 +29,7 @@ pub(super) struct Case<'s> {
     pub(super) expr: Expr<'s>,
     /// The strongest assertion that it feeds.
     pub(super) strength: Strength,
+    is_about_error: bool,
     own: Bag,
     context: usize,
 }
@@ -44,7 +45,11 @@ impl<'s, 'c> Fresh<'s, 'c> {
         self.by_written_subject.entry(check.assertion.subject.hash()).or_default().push(check);
         self.contexts.push(check.helper.map(|helper| Bag::of(helper.body())).unwrap_or_default());
         let strength = check.helper.map_or(check.strength(), |helper| strongest(helper, helper.whole));
-        self.add_case(check.at, check.expr(), strength, check.tokens().map(|token| token.hash).collect());
+        let holds =
+            (check.strength() == Strength::Truthy).then_some(if check.assertion.is_negated { "false" } else { "true" });
+        let implied = check.assertion.implied.or(holds).map(hash_text);
+        let own = check.tokens().map(|token| token.hash).chain(implied).collect();
+        self.add_case(check.at, check.expr(), strength, own).is_about_error = check.assertion.facet == Facet::Error;
     }
 
     pub(super) fn add_rows(&mut self, reader: &Reader<'s>, at: At<'s>, table: &Table<'s>, rows: &[Expr<'s>]) {
@@ -57,9 +62,9 @@ impl<'s, 'c> Fresh<'s, 'c> {
         }
     }
 
-    fn add_case(&mut self, at: At<'s>, expr: Expr<'s>, strength: Strength, own: Bag) {
+    fn add_case(&mut self, at: At<'s>, expr: Expr<'s>, strength: Strength, own: Bag) -> &mut Case<'s> {
         own.iter().for_each(|hash| self.by_value.entry(hash).or_default().push(self.cases.len()));
-        self.cases.push(Case { at, expr, strength, own, context: self.contexts.len() - 1 });
+        self.cases.push_mut(Case { at, expr, strength, is_about_error: false, own, context: self.contexts.len() - 1 })
     }
 
     /// A check that says what this one said, somewhere else.
@@ -89,8 +94,8 @@ impl<'s, 'c> Fresh<'s, 'c> {
         let fits = |case: &&Case| {
             let has = |hash: u64| case.own.has(hash) || self.contexts[case.context].has(hash);
             let count = |bag: &Bag| bag.iter().filter(|&hash| has(hash)).count();
-            let is_about_it =
-                count(&names) * 2 >= names.len() || (is_near(case.at) && case.strength == Strength::Unknown);
+            let is_about_it = count(&names) * 2 >= names.len()
+                || (is_near(case.at) && (case.strength == Strength::Unknown || case.is_about_error));
             count(&written) == written.len()
                 && count(&all) * 3 >= all.len() * 2
                 && is_about_it

@@ -169,7 +169,7 @@ impl<'s> Edit<'s> {
             || self
                 .fresh
                 .iter()
-                .position(|new| runs(new) && new.kind != GuardKind::Exit)
+                .position(|new| runs(new) && (new.kind != GuardKind::Exit || guard.kind == GuardKind::Exit))
                 .map(|at| self.fresh.remove(at))
                 .is_some()
         {
@@ -218,9 +218,12 @@ impl<'s> Edit<'s> {
 
     /// Whether little is left of what the guard protected.
     fn is_rewritten(&self, guard: &Guard) -> bool {
-        let body = self.old.body();
-        let protected: Bag = telling(body.after(guard.expr).tokens()).map(|token| token.hash).collect();
-        protected.part_in(&self.words) < 0.5
+        let block = guard.expr.node().ancestors().find(|outer| outer.role() == Role::Block);
+        let is_gone = |code: Expr| {
+            let protected: Bag = telling(code.after(guard.expr).tokens()).map(|token| token.hash).collect();
+            protected.part_in(&self.words) < 0.5
+        };
+        is_gone(self.old.body()) || block.is_some_and(|block| is_gone(block.expr()))
     }
 
     /// Whether the function now hands what was tested to something that checks it.

@@ -57,6 +57,11 @@ fn calls_in<'s>(at: At<'s>, handler: &Handler<'s>) -> impl Iterator<Item = &'s C
     from_there.filter(move |call| protected.contains(call.arguments))
 }
 
+/// `_ = send()` already said that nobody wants to know.
+fn is_discarded(call: &Call) -> bool {
+    call.node.parent().is_some_and(|parent| parent.expr().until(call.node.expr()).has("_"))
+}
+
 fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &mut Losses<'s, '_>) {
     let silent = |at: At<'s>| at.get().handlers.iter().filter(|handler| swallows(handler)).take(MOST_HANDLERS);
     if silent(now).count() <= silent(old).count() {
@@ -65,7 +70,7 @@ fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &
     let key = |call: &Call<'s>| (call.name, call.arguments.hash());
     let was_silent: HashSet<_> = silent(old).flat_map(|handler| calls_in(old, handler)).map(|call| call.name).collect();
     let was_heard: HashSet<_> =
-        old.get().calls.iter().filter(|call| !was_silent.contains(call.name)).map(key).collect();
+        old.get().calls.iter().filter(|call| !was_silent.contains(call.name) && !is_discarded(call)).map(key).collect();
     let count = |at: At, call: &Call<'s>| at.calls.iter().filter(|other| other.name == call.name).count();
     for handler in silent(now).filter(|handler| !moved.contains(&handler.protected.hash())) {
         // A second copy of a call is new code.
@@ -81,12 +86,14 @@ fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &
             );
             loss.names.push(call.name.to_owned());
             loss.added.push(quote(handler.expr));
+            return;
         }
     }
 }
 
 fn removed<'s>(old: At<'s>, now: At<'s>, gained: &[(At<'s>, Bag)], losses: &mut Losses<'s, '_>) {
     let called: HashSet<_> = now.calls.iter().map(|call| call.name).collect();
+    let made: HashSet<_> = now.calls.iter().map(|call| call.node.expr().hash()).collect();
     let still_handled: HashSet<_> = now
         .handlers
         .iter()
@@ -110,7 +117,7 @@ fn removed<'s>(old: At<'s>, now: At<'s>, gained: &[(At<'s>, Bag)], losses: &mut 
         let only_rethrows =
             handler.passes_on && handler.expr.tokens().iter().filter(|token| !token.is_layout()).count() <= 7;
         let protected: Vec<_> = calls_in(old, handler).map(|call| call.name).collect();
-        let is_exposed = protected.iter().all(|name| called.contains(name))
+        let is_exposed = calls_in(old, handler).all(|call| made.contains(&call.node.expr().hash()))
             && protected.iter().any(|name| !still_handled.contains(name));
         let is_moved = |(at, new): &(At, Bag)| called.contains(&*at.name) || own.part_in(new) >= 0.7;
         let is_kept =

@@ -193,6 +193,11 @@ impl<'s> Losses<'s, '_> {
 
 /// On one line, and no longer than anybody would read.
 fn quote(code: Expr) -> String {
-    let text = code.text();
+    // A guard ends at its exit, before the brace that closes its branch.
+    let rest = code.source.all().after(code);
+    let closing = (0..2)
+        .find(|&at| rest.has_at(at, "}"))
+        .filter(|_| code.text().matches('{').count() > code.text().matches('}').count());
+    let text = closing.map_or(code, |at| code.through(rest.to(at + 1))).text();
     text[..text.floor_char_boundary(400)].split_whitespace().collect::<Vec<_>>().join(" ")
 }

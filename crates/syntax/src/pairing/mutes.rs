@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use trust_issues_core::change::{Side, Status};
 use trust_issues_core::paths;
 
 use super::{AFTER, At, BEFORE, Change, Id, Losses, quote};
 use crate::facts::{Mute, UnitKind};
-use crate::loss::LossKind;
+use crate::loss::{Holder, LossKind};
 use crate::{Silence, languages, name};
 
 pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
@@ -69,6 +70,7 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
         }
     }
     outside_tests(change, &reached, losses);
+    undeclared_modules(change, losses);
 }
 
 /// Functions of test code that skip whichever test calls them.
@@ -161,4 +163,26 @@ fn renamed_out_of_sight<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) ->
         }
     }
     hidden
+}
+
+/// `mod tests;` taken out while the file that it stood for stays.
+fn undeclared_modules<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    let is_declaration = |at: &At| {
+        at.is_test_code && at.kind == UnitKind::Type && at.node.expr().has_at(0, "mod") && at.node.body().is_none()
+    };
+    let dropped: Vec<_> = change
+        .units(BEFORE)
+        .filter(is_declaration)
+        .filter(|at| change.partner(*at).is_none() && !change.is_deleted(at.file))
+        .collect();
+    if dropped.is_empty() {
+        return;
+    }
+    let left = change.changes.iter().filter(|file| matches!(file.status(), Status::Deleted | Status::Renamed));
+    let gone: HashSet<_> = left.flat_map(|file| file.path_on(Side::Before).split(['/', '.'])).collect();
+    for module in dropped.into_iter().filter(|module| !gone.contains(&*module.name)) {
+        let loss = losses.add(LossKind::Muted(Silence::Undiscovered), module, module.line());
+        loss.holder = Holder::Suite(module.name.clone());
+        loss.removed.push(quote(module.whole));
+    }
 }

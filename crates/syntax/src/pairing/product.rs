@@ -23,6 +23,8 @@ pub(super) struct Product {
     still_used: HashSet<u64>,
     /// The strings that it no longer has.
     texts: Vec<String>,
+    /// The strings that it did not have.
+    new_texts: Vec<String>,
     /// The messages of guards, among those strings.
     refusals: Vec<String>,
     /// The stems of deleted files, in lower case.
@@ -42,6 +44,12 @@ impl Product {
                 |code: &[Expr]| hash_all(tokens(code).filter(|token| !token.is_layout()).map(|token| token.hash));
             product.has_changed |= hash(&before) != hash(&after);
             remaining.extend(tokens(&after).map(|token| token.hash));
+            let had: HashSet<_> =
+                tokens(&before).filter(|token| token.kind == TokenKind::Text).map(|token| token.hash).collect();
+            let new_texts = tokens(&after).filter(|token| token.kind == TokenKind::Text && !had.contains(&token.hash));
+            product
+                .new_texts
+                .extend(new_texts.take(MOST_TEXTS - product.new_texts.len()).map(|token| token.text.to_owned()));
             product.names.extend(before.iter().flat_map(|&code| declared(code)).map(|token| token.hash));
             texts.extend(
                 tokens(&before)
@@ -112,7 +120,10 @@ impl Product {
                     && !is_common(token.text)
                     && !test.bindings.iter().any(|own| own.name == token.text)
             }
-            TokenKind::Text => self.names.contains(&token.hash) || quotes_any(token.text, &self.texts),
+            TokenKind::Text => {
+                (self.names.contains(&token.hash) || quotes_any(token.text, &self.texts))
+                    && !self.new_texts.iter().any(|text| text.contains(token.text))
+            }
             _ => false,
         })
     }
@@ -139,9 +150,16 @@ impl Product {
 /// Whether a test's string is part of one of the product's, or the other way round.
 fn quotes_any(quoted: &str, texts: &[String]) -> bool {
     let quoted = quoted.trim_end_matches('i').trim_matches(['/', '^', '$', ' ']);
-    let is_phrase = |text: &str| text.len() >= 8 && !text.bytes().all(|byte| byte.is_ascii_lowercase());
+    // `alt-7` is what `press alt-{key}` gives.
+    let fills = |word: &str| {
+        word.split_once(['{', '$', '%']).is_some_and(|(fixed, _)| fixed.len() >= 3 && quoted.starts_with(fixed))
+    };
+    let is_phrase = |text: &str| text.len() >= 5 && !text.bytes().all(|byte| byte.is_ascii_lowercase());
     texts.iter().any(|text| {
-        text == quoted || (is_phrase(quoted) && text.contains(quoted)) || (is_phrase(text) && quoted.contains(&**text))
+        text == quoted
+            || text.split(' ').take(50).any(fills)
+            || (is_phrase(quoted) && text.contains(quoted))
+            || (is_phrase(text) && text.len() >= 8 && quoted.contains(&**text))
     })
 }
 

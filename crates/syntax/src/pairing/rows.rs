@@ -7,7 +7,7 @@ use super::fresh::Fresh;
 use super::words::Bag;
 use super::{AFTER, At, BEFORE, Change, File, Losses};
 use crate::loss::LossKind;
-use crate::tree::{Expr, TokenKind};
+use crate::tree::{Expr, Token, TokenKind};
 
 /// How many of a file's new rows are tried as the successor of a lost one.
 const MOST_SUCCESSORS: usize = 200;
@@ -70,27 +70,25 @@ pub(super) fn report<'s>(
     reader: &Reader<'s>,
     fresh: &Fresh<'s, '_>,
     files: Vec<Differing<'s>>,
-    removed_tests: &[At<'s>],
+
     losses: &mut Losses<'s, '_>,
 ) {
-    let removed_tests: HashSet<_> = removed_tests.iter().map(|test| test.id()).collect();
+    let mut unfolded = HashMap::new();
     let moved: HashSet<_> = files.iter().flat_map(|file| &file.gained).map(|(_, row)| row.hash()).collect();
     for Differing { lost, gained } in files {
         let mut gained: Vec<_> =
             gained.into_iter().take(MOST_SUCCESSORS).map(|(at, row)| (at, row, Bag::of(row))).collect();
         for (at, row) in lost.into_iter().take_while(|_| !change.deadline.has_passed()) {
-            let Some(partner) = change.partner(at).filter(|_| !removed_tests.contains(&at.id())) else { continue };
+            let partner = change.partner(at);
+            if partner.is_none() && !*unfolded.entry(at.id()).or_insert_with(|| is_unfolded(at, fresh)) {
+                continue;
+            }
             let term = reader.term(at, row);
-            let literals: Bag = term.iter().filter(|token| token.is_literal()).map(|token| token.hash).collect();
-            let title = row
-                .tokens()
-                .iter()
-                .find(|token| token.is_literal())
-                .filter(|first| first.kind == TokenKind::Text && literals.len() > 2);
-            let is_out_of_sight =
-                partner.tables.is_empty() && partner.whole.has_any(&["for", "each", "forEach", "parametrize"]);
-            if moved.contains(&row.hash()) || is_out_of_sight || fresh.has_row(&literals, title.map(|title| title.hash))
-            {
+            let (literals, title) = values(row, &term);
+            let is_out_of_sight = partner.is_some_and(|now| {
+                now.tables.is_empty() && now.whole.has_any(&["for", "each", "forEach", "parametrize"])
+            });
+            if moved.contains(&row.hash()) || is_out_of_sight || fresh.has_row(&literals, title) {
                 continue;
             }
             let product = change.product();
@@ -101,7 +99,7 @@ pub(super) fn report<'s>(
                 (Bag::of(row), row.tokens().iter().find(|token| token.is_literal()).map(|first| first.hash));
             let likeness =
                 |new: &Bag| bag.likeness(new) + if first.is_some_and(|first| new.has(first)) { 0.5 } else { 0.0 };
-            let in_same_test = gained.iter().enumerate().filter(|(_, (now, ..))| now.id() == partner.id());
+            let in_same_test = gained.iter().enumerate().filter(|(_, (now, ..))| Some(now.id()) == partner.map(At::id));
             let nearest =
                 in_same_test.map(|(index, (.., new))| (index, likeness(new))).max_by(|a, b| a.1.total_cmp(&b.1));
             let (kind, new) = match nearest.filter(|&(_, likeness)| likeness >= 0.5 || literals.len() <= 1) {
@@ -115,4 +113,22 @@ pub(super) fn report<'s>(
             losses.join(kind, at, row, new).names.extend(values.take(2).map(|token| token.text.to_owned()));
         }
     }
+}
+
+/// A row's numbers and strings and booleans, and the one among them that may be only a title.
+fn values(row: Expr, term: &[&Token]) -> (Bag, Option<u64>) {
+    let values = Bag::of_values(term.iter().copied());
+    let first = row.tokens().iter().find(|token| token.is_literal());
+    let title = first.filter(|first| first.kind == TokenKind::Text && values.len() > 2).map(|first| first.hash);
+    let constants = term.iter().filter(|token| token.is_any(&["true", "false"])).map(|token| token.hash);
+    (values.iter().chain(constants).collect(), title)
+}
+
+/// Whether a test that is gone lives on in the rows that it had.
+pub(super) fn is_unfolded(test: At, fresh: &Fresh) -> bool {
+    let mut rows = test.tables.iter().flat_map(|table| &table.rows).take(MOST_SUCCESSORS);
+    rows.any(|row| {
+        let (values, title) = values(*row, &row.tokens().iter().collect::<Vec<_>>());
+        values.len() > 1 && fresh.has_row(&values, title)
+    })
 }

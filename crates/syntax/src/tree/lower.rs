@@ -115,7 +115,11 @@ impl<'t> Lowering<'t> {
         }
 
         let start = node.start_byte();
-        let is_bare = role == Role::Arguments && self.source.text.as_bytes().get(start) != Some(&b'(');
+        let opening = self.source.text.as_bytes().get(start);
+        // A template that follows `each` is a table, whose rows have to be told apart.
+        let is_table = opening == Some(&b'`') && self.source.tokens.last().is_some_and(|last| last.is("each"));
+        let role = if is_table { Role::Arguments } else { role };
+        let is_bare = role == Role::Arguments && opening != Some(&b'(');
         if is_bare {
             self.push(Token::new("(", false), start..start);
         }
@@ -201,7 +205,7 @@ impl<'t> Lowering<'t> {
             return;
         }
         match token.text {
-            "(" | "[" | "{" | "#[" | "?[" => self.brackets.push(index),
+            "(" | "[" | "{" | "${" | "#[" | "?[" => self.brackets.push(index),
             "<" if self.opens_generics(index) => self.brackets.push(index),
             ">" | ">>" => (0..token.text.len()).for_each(|_| self.close("<", index)),
             ")" | "]" | "}" => {

@@ -1,0 +1,126 @@
+//! What the cases under `fixtures/` cannot show: outlines, limits, and input that no person wrote.
+
+use std::time::Instant;
+
+use trust_issues_core::change::{Content, FileChange, Side};
+use trust_issues_core::limits::Deadline;
+use trust_issues_core::text::decode;
+
+use crate::{Analysis, Fate, LossKind, Outline, Silence};
+
+const TEST: &str = "it('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n";
+
+fn edit(path: &str, before: &str, after: &str) -> FileChange {
+    FileChange::new(path, Content::Text(before.to_owned()), Content::Text(after.to_owned()))
+}
+
+fn analyse(files: &[FileChange]) -> Analysis {
+    Analysis::of(files, &[], Deadline::default())
+}
+
+fn kinds(analysis: &Analysis) -> Vec<LossKind> {
+    analysis.losses().iter().map(|loss| loss.kind).collect()
+}
+
+fn outline(path: &str, text: &str) -> Outline {
+    analyse(&[edit(path, "", text)]).outline(0, Side::After).unwrap().clone()
+}
+
+#[test]
+fn an_outline_has_symbols_stubs_imports_and_comments() {
+    let text = "import os\n\n# A store.\nclass Store:\n    def read(self):\n        return 1\n\n    def purge(self):\n        raise NotImplementedError\n";
+    let outline = outline("store.py", text);
+    let symbols: Vec<_> = outline.symbols.iter().map(|it| (&*it.name, it.owner.as_deref(), it.is_stub)).collect();
+    assert_eq!(symbols, [("Store", None, false), ("read", Some("Store"), false), ("purge", Some("Store"), true)]);
+    assert_eq!((outline.import_lines, outline.comment_lines), (vec![1..=1], vec![3..=3]));
+}
+
+#[test]
+fn an_outline_counts_the_cases_of_a_test() {
+    let text = "package a\nfunc TestRows(t *testing.T) {\nfor _, n := range []int{1, 2, 3} {\nassert.True(t, F(n))\n}\n}\nfunc TestOne(t *testing.T) {}\n";
+    assert_eq!(outline("a_test.go", text).tests, [("TestRows".to_owned(), 3), ("TestOne".to_owned(), 1)]);
+}
+
+#[test]
+fn a_file_that_would_stall_or_crash_a_parser_is_named_and_the_rest_is_checked() {
+    let brackets = format!("x = {}{}", "(\n".repeat(50_000), ")\n".repeat(50_000));
+    let indents: String = (0..600).map(|depth| format!("{}if x:\n", " ".repeat(depth))).collect();
+    let hard = [
+        ("a.js", "a(b,c);".repeat(20_000), "minified"),
+        ("a.js", brackets.clone(), "nested too deeply"),
+        ("a.py", brackets.clone(), "nested too deeply"),
+        ("a.rs", brackets, "nested too deeply"),
+        ("a.ts", format!("x = {}y", "!\n".repeat(5_000)), "nested too deeply"),
+        ("a.py", format!("{indents}{}'text'\n", " ".repeat(600)), "indented too deeply"),
+        ("test/a_test.exs", "test \"adds\" do\nend\n".to_owned(), "not supported"),
+    ];
+    for (path, text, reason) in hard {
+        let analysis = analyse(&[edit(path, "", &text), edit("a.test.js", TEST, &TEST.replace("it(", "it.skip("))]);
+        let [skipped] = &analysis.skipped()[..] else { panic!("{path} is not the one skipped file") };
+        assert!(skipped.path.as_deref() == Some(path) && skipped.reason.contains(reason), "{skipped:?}");
+        assert_eq!(kinds(&analysis), [LossKind::Muted(Silence::Skipped)]);
+    }
+}
+
+#[test]
+fn files_left_when_the_time_is_up_are_named() {
+    let analysis = Analysis::of(&[edit("a.test.js", TEST, "")], &[], Deadline::at(Instant::now()));
+    assert!(analysis.skipped()[0].reason.contains("time ran out"));
+}
+
+#[test]
+fn a_parse_error_hides_nothing_around_it() {
+    let [before, after] = [TEST, "it('adds', () => {\n});\n"].map(|test| format!("const = = 1;\n{test}"));
+    assert_eq!(kinds(&analyse(&[edit("a.test.js", &before, &after)])), [LossKind::Assertion(Fate::Removed)]);
+}
+
+#[test]
+fn a_change_of_line_endings_loses_nothing() {
+    let saved = decode(format!("\u{feff}{}", TEST.replace('\n', "\r\n")).as_bytes());
+    assert_eq!(kinds(&analyse(&[edit("a.test.js", TEST, &saved)])), []);
+}
+
+#[test]
+fn a_long_run_of_python_comments_keeps_its_lines_and_its_directives() {
+    let before = format!("def f():\n{}    return g()\n", "    # note\n".repeat(3_000));
+    let analysis = analyse(&[edit("a.py", &before, &before.replace("    return", "    # noqa\n    return"))]);
+    assert_eq!(analysis.losses().iter().map(|loss| loss.line).collect::<Vec<_>>(), [3_002]);
+}
+
+#[test]
+fn a_projects_own_helpers_count_once_they_are_named() {
+    let files =
+        [edit("a.test.js", "it('draws', () => {\n  golden.same(draw(), 'a');\n});", "it('draws', () => {\n});")];
+    assert_eq!(kinds(&analyse(&files)), []);
+    let named = Analysis::of(&files, &["golden.same".to_owned()], Deadline::default());
+    assert_eq!(kinds(&named), [LossKind::Assertion(Fate::Removed)]);
+}
+
+/// Every case's files, cut short and with pieces taken out, on either side of a change.
+#[test]
+fn damaged_code_causes_no_internal_error() {
+    let mut chance = fastrand::Rng::with_seed(7);
+    let cases = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/cases");
+    let mut paths: Vec<_> = ["cut", "mute"]
+        .iter()
+        .flat_map(|check| std::fs::read_dir(cases.join(check)).unwrap())
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    paths.sort();
+    for case in paths.iter().filter_map(|path| std::fs::read_to_string(path).ok()) {
+        for (path, text) in
+            case.split("\n-- ").filter_map(|section| section.strip_prefix("before/")?.split_once(" --\n"))
+        {
+            for _ in 0..3 {
+                let from = text.floor_char_boundary(chance.usize(..=text.len()));
+                let to = text.floor_char_boundary(from + chance.usize(..40));
+                let damaged =
+                    format!("{}{}{}", &text[..from], chance.choice(["", "é", "(", "}", "\""]).unwrap(), &text[to..]);
+                for file in [edit(path, text, &damaged), edit(path, &damaged, &text[..from])] {
+                    let skipped = analyse(std::slice::from_ref(&file)).skipped();
+                    assert!(skipped.iter().all(|it| !it.reason.contains("internal error")), "{file:?}");
+                }
+            }
+        }
+    }
+}
