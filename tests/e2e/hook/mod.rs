@@ -1,4 +1,5 @@
 mod answers;
+mod earlier_runs;
 mod history;
 mod neighbours;
 mod robustness;

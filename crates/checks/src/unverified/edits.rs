@@ -9,6 +9,9 @@ use trust_issues_core::turn::{Event, Turn};
 
 use crate::Context;
 
+/// The code that an edit took out, and the code that it put in.
+type Replacement = (String, String);
+
 /// Left out are scratch files, edits to comments and layout, and edits that were taken back.
 pub(super) fn to_code(context: &Context, turn: &Turn, runs: &Runs) -> Vec<Write> {
     let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
@@ -18,7 +21,7 @@ pub(super) fn to_code(context: &Context, turn: &Turn, runs: &Runs) -> Vec<Write>
     let passes: Vec<_> =
         runs.all().iter().filter(|run| run.verdict == Verdict::Passed && !run.stashed).map(|run| run.at).collect();
     let mut edits: Vec<Option<Write>> = Vec::new();
-    let mut last_of: HashMap<&str, Vec<(usize, (String, String))>> = HashMap::new();
+    let mut last_of: HashMap<&str, Vec<(usize, Replacement)>> = HashMap::new();
     for write in runs.writes().iter().filter(|write| runs::is_source(&write.path)) {
         let is_it = |path: &&&String| path.ends_with(&write.path) || context.root.join(path) == *write.path;
         let Some(path) = by_name.get(paths::file_name(&write.path)).and_then(|paths| paths.iter().find(is_it)) else {
@@ -73,7 +76,7 @@ pub(super) fn was_to_code(turn: &Turn, write: &Write) -> bool {
         && replaced(turn, write).is_none_or(|(old, new)| old != new)
 }
 
-fn replaced(turn: &Turn, write: &Write) -> Option<(String, String)> {
+fn replaced(turn: &Turn, write: &Write) -> Option<Replacement> {
     let Event::Edit(edit) = turn.events.get(write.at.0)? else { return None };
     edit.replaced.as_ref().map(|(old, new)| (bare_code(old, &edit.path), bare_code(new, &edit.path)))
 }
