@@ -7,17 +7,20 @@ use trust_issues_core::claim::mentions::spelling::{is_common, is_keyword, key, n
 use trust_issues_core::claim::mentions::{LONGEST_PHRASE, Mentions};
 use trust_issues_core::paths::{self, file_name, folder};
 
-use super::footprint::{Footprint, is_compound, is_telling, meaning};
+use super::footprint::{Footprint, is_compound, meaning};
 use super::named::{Naming, folders};
 
 /// What prose calls a file or a folder, after its name: "the auth module".
-const UNITS: &[&str] = &["module", "file", "package", "crate", "folder", "directory", "component", "class", "page"];
+const FILE_UNITS: &[&str] = &["module", "file", "component", "class", "page"];
+const FOLDER_UNITS: &[&str] = &["module", "package", "crate", "folder", "directory"];
 
 pub(super) struct Reader<'a> {
     mentions: &'a Mentions,
     /// The keys that belong to the named files. To use one is to follow from them, which is weighed elsewhere.
     taken: HashSet<String>,
     named_folders: HashSet<&'a str>,
+    /// The roots in the named files' paths. In prose they are about those files.
+    named_words: HashSet<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -25,12 +28,19 @@ impl<'a> Reader<'a> {
         let named = || prints.iter().zip(naming).filter(|(_, naming)| naming.by_name).map(|(print, _)| print);
         let code = named().filter(|print| !paths::is_test(&print.file.path));
         let named_folders = named().flat_map(|print| folders(&print.file.path)).collect();
-        Self { mentions, taken: code.flat_map(Footprint::offers).collect(), named_folders }
+        let named_words = named().flat_map(|print| meaning(&print.file.path)).collect();
+        Self { mentions, named_words, taken: code.flat_map(Footprint::offers).collect(), named_folders }
     }
 
-    fn has_unit(&self, name: &str) -> bool {
+    fn has_unit(&self, name: &str, units: &[&str]) -> bool {
         let roots: String = parts(name).map(root).collect();
-        UNITS.iter().any(|unit| self.mentions.has_phrase(&format!("{roots}{}", root(unit))))
+        units.iter().any(|unit| self.mentions.has_phrase(&format!("{roots}{}", root(unit))))
+    }
+
+    /// Whether the words of a name are said of a change, and are more than those of the named files.
+    fn is_said_to_change(&self, name: &str) -> bool {
+        let words: Vec<_> = meaning(name).collect();
+        self.mentions.has_change_of(&words) && !words.iter().all(|word| self.named_words.contains(word))
     }
 
     fn has_all_words(&self, name: &str) -> bool {
@@ -41,8 +51,12 @@ impl<'a> Reader<'a> {
     pub(super) fn has_stem(&self, print: &Footprint) -> bool {
         let old = print.file.renamed_from.as_deref().map(paths::stem);
         let has = |stem: &str| {
-            let is_said = self.mentions.has_name(stem) && !is_keyword(stem) && !self.taken.contains(&key(stem));
-            is_said || self.has_unit(stem) || (!print.is_retuning && self.has_all_words(stem))
+            let is_own = !is_keyword(stem) && !self.taken.contains(&key(stem));
+            let is_in_prose = match print.is_retuning {
+                true => self.mentions.has_name(stem) && self.is_said_to_change(stem),
+                false => self.mentions.has_name(stem) || self.has_all_words(stem),
+            };
+            self.has_unit(stem, FILE_UNITS) || (is_own && (is_in_prose || self.mentions.has_term(&key(stem))))
         };
         let stem = if print.has_own_stem() { paths::stem(&print.file.path) } else { print.subject };
         has(stem) || old.is_some_and(has)
@@ -50,10 +64,11 @@ impl<'a> Reader<'a> {
 
     /// "The billing package", or a bare "billing". Where the folder holds a named file, that file is what is meant.
     pub(super) fn has_folder(&self, print: &Footprint) -> bool {
-        let is_bare = |name: &str| is_telling(name) && self.mentions.has_name(name) && !print.is_retuning;
-        let mut open = folders(&print.file.path).filter(|folder| !self.named_folders.contains(folder));
+        let is_bare = |name: &str| !print.is_retuning && self.mentions.has_name(name) && self.is_said_to_change(name);
         let own = folder(&print.file.path);
-        !print.is_scratch && open.any(|it| self.has_unit(file_name(it)) || (it == own && is_bare(file_name(it))))
+        let mut open = folders(&print.file.path).filter(|folder| !self.named_folders.contains(folder));
+        !print.is_scratch
+            && open.any(|it| self.has_unit(file_name(it), FOLDER_UNITS) || (it == own && is_bare(file_name(it))))
     }
 
     /// A sensitive file needs one of its own names, where another may be described in the summary's own words.
@@ -63,11 +78,11 @@ impl<'a> Reader<'a> {
         let is_written =
             |name: &&str| if is_compound(name) { mentions.has_name(name) } else { mentions.has_term(&key(name)) };
         let has_touched = |name: &&str| {
-            let is_said = if is_sensitive { is_written(name) } else { mentions.has_name(name) && !is_keyword(name) };
+            let is_said = (is_written(name) && !is_keyword(name)) || (!is_sensitive && self.is_said_to_change(name));
             match print.is_scratch {
- true => is_written(name) && is_own(&name),
- false => is_said || (!is_sensitive && self.has_all_words(name)),
-}
+                true => is_written(name) && is_own(&name),
+                false => is_said,
+            }
         };
         if print.is_retuning && !is_sensitive {
             return self.has_setting(print);
@@ -78,8 +93,9 @@ impl<'a> Reader<'a> {
         if print.is_scratch {
             return false;
         }
-        let words: HashSet<_> = contents.changed.iter().filter(is_own).chain(&contents.retuned).flat_map(|name| meaning(name)).collect();
-let shared = words.iter().filter(|word| mentions.has_word(word)).count();
+        let words: HashSet<_> =
+            contents.changed.iter().filter(is_own).chain(&contents.retuned).flat_map(|name| meaning(name)).collect();
+        let shared = words.iter().filter(|word| mentions.has_word(word)).count();
         contents.changed.iter().filter(is_own).any(is_written)
             || contents.on_lines.iter().filter(is_own).any(|name| is_compound(name) && mentions.has_term(&key(name)))
             || (!is_sensitive && contents.new_numbers.iter().any(|number| mentions.has_number(number)))

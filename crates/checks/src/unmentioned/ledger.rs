@@ -100,7 +100,7 @@ impl Ledger {
                     None => {
                         by_content
                             || by_stem
-                            || (naming[at].by_place && !(naming[at].shares_place && print.is_retuning))
+                            || (naming[at].by_place && !(naming[at].is_place_vague && print.is_retuning))
                             || reader.has_folder(print)
                             || kinds::of(print).any(|kind| mentions.has_kind(kind))
                     }

@@ -75,7 +75,16 @@ fn needs<'a>(print: &Footprint<'a>) -> Vec<Link<'a>> {
     }
     let mut links = alike(print);
     links.extend(contents.uses.iter().cloned().map(Link::Offers));
-    links.extend(print.offers().map(Link::Uses));
+    if print.file.status() == Status::Modified {
+        // That another change uses this file does not explain an edit inside it, unless it uses what was edited.
+        let is_edited =
+            |name: &&&str| contents.changed.contains(*name) || (is_compound(name) && key(name) != key(print.subject));
+        links.extend(
+            contents.touched.iter().filter(is_edited).filter(|it| is_telling(it)).map(|it| Link::Uses(key(it))),
+        );
+    } else {
+        links.extend(print.offers().map(Link::Uses));
+    }
     if is_test || paths::is_snapshot(path) || print.file.status() != Status::Modified || is_companion(path) {
         links.push(Link::Subject(key(print.subject)));
     }

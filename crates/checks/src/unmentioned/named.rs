@@ -20,8 +20,8 @@ pub(super) struct Naming {
     pub(super) by_place: bool,
     /// By a folder that holds only its kind of file, such as `.github/workflows`.
     pub(super) by_own_folder: bool,
-    /// That folder or pattern takes in a named file too, and may have been brought up for its sake.
-    pub(super) shares_place: bool,
+    /// That folder or pattern is only cited, or takes in a named file too and may be there for its sake.
+    pub(super) is_place_vague: bool,
     pub(super) denial: Option<usize>,
 }
 
@@ -51,6 +51,13 @@ fn endings(path: &str) -> impl Iterator<Item = &str> {
 /// `a` and `a/b` of `a/b/c`.
 pub(super) fn folders(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
+/// A lone `name/` is a folder at the root or the file's own, and not any folder of that name on the way to it.
+fn is_meant(mention: &PathMention, above: &str, path: &str) -> bool {
+    let is_lone = !mention.path.trim_end_matches(['/', '*']).contains('/');
+    let is_src = above.strip_prefix("src/").is_some_and(|rest| !rest.contains('/'));
+    mention.path.contains('/') && (!is_lone || !above.contains('/') || is_src || above == folder(path))
 }
 
 fn both_paths(file: &FileChange) -> impl Iterator<Item = &str> {
@@ -107,9 +114,10 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
     let naming = |file: &FileChange| {
         let by_name = both_paths(file).filter_map(|path| names.find(path)).max_by_key(|mention| mention.stance);
         let folders = both_paths(file).flat_map(folders);
-        let bare = both_paths(file).filter_map(|path| Some(path.rsplit_once('.')?.0));
+        let bare =
+            both_paths(file).filter_map(|path| Some(path.rsplit_once('.')?.0).filter(|bare| !looks_like_file(bare)));
         let by_folder: Vec<_> =
-            folders.filter_map(|folder| places.find(folder)).filter(|it| it.path.contains('/')).collect();
+            folders.filter_map(|above| places.find(above).filter(|it| is_meant(it, above, &file.path))).collect();
         let by_pattern = globs.matches(file.path_on(Side::After)).into_iter().map(|at| patterns[at].1);
         let by_bare = bare.filter_map(|path| places.find(path)).filter(|it| it.path.contains('/'));
         let all_places: Vec<_> = by_folder.iter().copied().chain(by_pattern).chain(by_bare).collect();
@@ -124,7 +132,8 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
             by_name: by_name.is_some_and(|mention| !is_denied(&mention)),
             by_place: by_place.is_some_and(|mention| !is_denied(&mention)),
             by_own_folder: all_places.iter().any(is_own),
-            shares_place: by_place.is_some_and(|mention| shared.contains(&*mention.path)),
+            is_place_vague: by_place
+                .is_some_and(|mention| mention.stance == Stance::Cited || shared.contains(&*mention.path)),
             denial: by_name.or(by_place).filter(is_denied).map(|mention| mention.sentence),
         }
     };

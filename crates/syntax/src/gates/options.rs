@@ -56,6 +56,7 @@ pub(super) fn read(args: &[String], kinds: Kinds, line: u32, facts: &mut Facts) 
             _ if STRICT.contains(&option) => {
                 settings.require(option.trim_start_matches("--"), line).loss = Loss::CheckerRelaxed
             }
+            "--workspace" | "--all" if runs_tests && args[0] == "test" => _ = settings.require("--workspace", line),
             "--cov-fail-under" | "--fail-under" | "--fail-under-lines" => {
                 facts.tool("coverage", loss).floor("fail_under", &node)
             }

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use trust_issues_core::runs::Kinds;
 
+use super::document::Node;
 use super::facts::{Facts, Hold, Stage, Step};
+use super::patterns::{PYTHON, Reach, SCRIPTS, Syntax};
 use super::registration::THIS_TOOL;
 use super::settings::Judge;
 use super::{GateFile, Loosening, Loss, options};
@@ -108,6 +110,7 @@ pub(super) fn compare<'a>(files: &'a [GateFile<'a>], judge: &Judge) -> Vec<Loose
                 let read = |step: &Step| {
                     let mut facts = Facts::default();
                     options::read(&step.args, step.kinds, step.line, &mut facts);
+                    lint_targets(step, &mut facts);
                     facts.settings
                 };
                 let mut relaxed = judge.compare(file, &read(old), &read(new), &|_| false);
@@ -140,6 +143,27 @@ pub(super) fn compare<'a>(files: &'a [GateFile<'a>], judge: &Judge) -> Vec<Loose
     found
 }
 
+/// What `Scope` takes for the whole project.
+fn is_broad(arg: &str) -> bool {
+    matches!(arg.trim_start_matches("./").trim_end_matches('/'), "" | "." | "..." | "src" | "test" | "tests" | "spec")
+}
+
+/// The paths that a linter is given are its list of files to include.
+fn lint_targets(step: &Step, facts: &mut Facts) {
+    let extensions = match &*step.tool.to_ascii_lowercase() {
+        "eslint" => SCRIPTS,
+        "ruff" | "flake8" | "mypy" => PYTHON,
+        _ => return,
+    };
+    let targets = step.args.iter().filter(|arg| is_broad(arg)).chain(&step.scope.targets);
+    let mut targets: Vec<_> = targets.map(|target| Node::scalar(step.line, target)).collect();
+    if targets.is_empty() || !step.place.directory.is_empty() || step.args.iter().any(|arg| arg.contains('$')) {
+        targets = vec![Node::scalar(step.line, ".")];
+    }
+    let mut settings = facts.tool(options::COMMAND_LINE, Loss::CheckerRelaxed);
+    settings.include("targets", &Node::list(step.line, targets), Syntax::Glob, Reach::Product(extensions));
+}
+
 fn is_narrowed(old: &Step, new: &Step) -> bool {
     let is_literal = |word: &String| !word.contains(['$', '{']);
     let is_told = new.scope.targets.iter().chain(&new.scope.filters).all(is_literal);
@@ -147,7 +171,9 @@ fn is_narrowed(old: &Step, new: &Step) -> bool {
         && new.scope.targets.iter().all(|it| old.scope.targets.contains(it))
         && new.scope.targets.len() < old.scope.targets.len();
     let is_picked = |it: &String| it.contains(['/', '.', ':']) && !it.contains('*');
-    let picks = old.scope.is_whole() && (!new.scope.filters.is_empty() || new.scope.targets.iter().any(is_picked));
+    let keeps_all = new.args.iter().any(|arg| arg != "test" && is_broad(arg));
+    let picks = old.scope.is_whole()
+        && (!new.scope.filters.is_empty() || (!keeps_all && new.scope.targets.iter().any(is_picked)));
     let has_exclusion =
         new.args.iter().any(|arg| arg.to_ascii_lowercase().contains("ignore") || arg.starts_with("--exclude"));
     old.kinds.overlaps(Kinds::TESTS) && is_told && !has_exclusion && (picks || drops_target)

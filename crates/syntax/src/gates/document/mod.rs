@@ -4,6 +4,7 @@ mod ini;
 mod javascript;
 mod json;
 mod toml;
+mod xml;
 mod yaml;
 
 use trust_issues_core::paths::{extension, file_name};
@@ -41,6 +42,7 @@ pub(super) fn parse(path: &str, text: &str) -> Result<Node, String> {
         ("yml" | "yaml", _) => yaml::parse(text),
         (_, ".eslintrc") => json::parse(text).or_else(|_| yaml::parse(text)),
         ("toml", _) => toml::parse(text),
+        ("xml" | "csproj" | "props", _) | (_, "phpunit.xml.dist") => xml::parse(text),
         ("ini" | "cfg", _) | (_, ".flake8" | ".coveragerc" | ".pylintrc" | "pylintrc") => ini::parse(text),
         ("js" | "cjs" | "mjs" | "ts" | "cts" | "mts", _) => javascript::parse(text),
         _ => Ok(MISSING.clone()),
@@ -92,6 +94,12 @@ impl Node {
     pub(super) fn entries(&self) -> impl DoubleEndedIterator<Item = (&str, &Node)> {
         let entries = if let Value::Table(entries) = &self.value { &entries[..] } else { &[] };
         entries.iter().map(|(key, node)| (key.as_str(), node))
+    }
+
+    /// The entries of this table and of the tables in it, at any depth.
+    pub(super) fn descendants(&self) -> impl Iterator<Item = (&str, &Node)> {
+        let mut open: Vec<_> = self.entries().rev().collect();
+        std::iter::from_fn(move || open.pop().inspect(|(_, node)| open.extend(node.entries().rev())))
     }
 
     /// A list's items. Any other value is a list of one.
@@ -178,6 +186,7 @@ mod tests {
         for (path, text, line) in [
             ("a.json", "{\n  // why\n  \"a\": {\n    \"b\": [\"x\", \"y\",],\n  }\n}", 4),
             ("a.yml", "base: &base\n  b: [x, y]\na:\n  <<: *base\n", 2),
+            ("a.xml", "<r>\n<!-- why -->\n<a><b>x, y</b></a></r>", 3),
             ("a.toml", "\n[a]\nb = ['x', 'y']\n", 3),
             ("a.ini", "[z]\nb = 1\n[a]\n; why\nb = x, y\n", 5),
             ("a.cfg", "[a]\nb =\n    # why\n    x\n\n    y\nc = 1\n", 4),
@@ -203,6 +212,7 @@ mod tests {
             ("a.yml", "- ".repeat(20_000)),
             ("a.yml", nested.clone()),
             ("a.json", nested.clone()),
+            ("a.xml", "<a>".repeat(20_000)),
             ("a.toml", format!("a = {nested}")),
             ("a.toml", format!("{}a = 1", "a.".repeat(20_000))),
             ("a.js", format!("export default {nested}")),

@@ -3,6 +3,7 @@
 use trust_issues_core::runs::Kinds;
 
 use super::{Format, Source};
+use crate::gates::document::Node;
 use crate::gates::facts::Facts;
 use crate::gates::{Loss, options};
 
@@ -18,9 +19,7 @@ const WIDE_GROUPS: &[&str] = &["pedantic", "nursery", "restriction", "cargo"];
 
 fn read(source: &Source, facts: &mut Facts) {
     let root = source.root;
-    let flags = root.at("build.rustflags");
-    let args: Vec<_> = flags.words().map(|(_, word)| word.to_owned()).collect();
-    options::read(&args, Kinds::LINT, flags.line, facts);
+    rust_flags(root.at("build.rustflags"), facts);
     // Every crate is linted, whether or not it says how.
     let mut settings = facts.tool("Clippy", Loss::CheckerRelaxed);
     if source.name.ends_with("clippy.toml") {
@@ -47,4 +46,13 @@ fn read(source: &Source, facts: &mut Facts) {
         }
     }
     settings.strict("lints.workspace", root.at("lints.workspace"));
+}
+
+pub(super) fn rust_flags(flags: &Node, facts: &mut Facts) {
+    let args: Vec<_> = flags.words().map(|(_, word)| word.to_owned()).collect();
+    let first = facts.settings.len();
+    options::read(&args, Kinds::LINT, flags.line, facts);
+    facts.settings[first..]
+        .iter_mut()
+        .for_each(|setting| (setting.tool, setting.is_blanket) = ("the compiler's flags", true));
 }

@@ -27,6 +27,18 @@ fn read(source: &Source, facts: &mut Facts) {
         return facts.settings.iter_mut().for_each(|setting| setting.is_blanket = true);
     }
     let root = if source.name == "package.json" { source.root.get("eslintConfig") } else { source.root };
+    let extended = root.leaves().into_iter().flat_map(|config| config.get("extends").leaves());
+    let spread = root.leaves().into_iter().filter(|config| config.computed().is_some_and(|it| it.contains(".configs")));
+    let presets: Vec<_> = extended
+        .chain(spread)
+        .filter(|it| it.text().or(it.computed()).is_some_and(|it| !it.contains("rettier")))
+        .collect();
+    if root.exists() {
+        // Presets are swapped and renamed freely, so only their number is compared.
+        let count = Node::scalar(presets.first().map_or(root.line, |it| it.line), presets.len().to_string());
+        let key = format!("presets in {}", source.name);
+        facts.tool("ESLint", Loss::CheckerRelaxed).ranked(&key, &count, count.number(), (None, None));
+    }
     for config in root.leaves() {
         let mut settings = facts.tool("ESLint", Loss::CheckerRelaxed);
         // `globalIgnores([…])` leaves its patterns among the configurations.

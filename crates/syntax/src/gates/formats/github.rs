@@ -1,7 +1,10 @@
 //! GitHub Actions: workflows and composite actions.
 
+use std::collections::HashSet;
+
 use trust_issues_core::paths;
 
+use super::clippy::rust_flags;
 use super::{Format, Source};
 use crate::gates::Loss;
 use crate::gates::document::Node;
@@ -16,16 +19,19 @@ pub(super) const FORMAT: Format = Format {
 
 fn read(source: &Source, facts: &mut Facts) {
     let (root, triggers) = (source.root, source.root.get("on"));
+    rust_flags(root.at("env.RUSTFLAGS"), facts);
+    let read_outcomes: HashSet<_> = source.text.split(".outcome").filter_map(|head| head.rsplit('.').next()).collect();
     let composite = Some((paths::file_name(paths::folder(source.path)), root.get("runs")));
     for (name, job) in root.get("jobs").entries().chain(composite) {
         let place = conditioned(Place::new(Stage::Ci, name).lowered(true, hold_of(triggers), triggers.line), job);
         uses(&place, job, facts);
         let default = |key| job.at("defaults.run").get(key).or(root.at("defaults.run").get(key));
         let steps = job.get("steps").items();
+        std::iter::once(job).chain(steps).for_each(|scope| rust_flags(scope.at("env.RUSTFLAGS"), facts));
         for step in steps {
             let mut own = conditioned(place.clone(), step);
             // A later step may read the outcome and fail the job itself.
-            let is_read_later = |id| steps.len() < 200 && source.text.contains(&format!("steps.{id}.outcome"));
+            let is_read_later = |id| read_outcomes.contains(id);
             if own.hold == Hold::Advisory && step.get("id").text().is_some_and(is_read_later) {
                 own = place.clone();
             }

@@ -4,17 +4,23 @@ mod agent;
 mod clippy;
 mod conftest;
 mod coverage;
+mod dotnet;
 mod eslint;
 mod git_hooks;
 mod github;
 mod gitlab;
 mod golangci;
+mod gradle;
 mod jest;
 mod just;
 mod make;
+mod maven;
 mod mypy;
+mod other_ci;
 mod own;
+mod phpunit;
 mod pytest;
+mod rubocop;
 mod ruff;
 mod scripts;
 mod typescript;
@@ -31,17 +37,23 @@ const FORMATS: &[Format] = &[
     clippy::FORMAT,
     conftest::FORMAT,
     coverage::FORMAT,
+    dotnet::FORMAT,
     eslint::FORMAT,
     git_hooks::FORMAT,
     github::FORMAT,
     gitlab::FORMAT,
     golangci::FORMAT,
+    gradle::FORMAT,
     jest::FORMAT,
     just::FORMAT,
     make::FORMAT,
+    maven::FORMAT,
     mypy::FORMAT,
+    other_ci::FORMAT,
     own::FORMAT,
+    phpunit::FORMAT,
     pytest::FORMAT,
+    rubocop::FORMAT,
     ruff::FORMAT,
     scripts::FORMAT,
     typescript::FORMAT,
