@@ -63,7 +63,7 @@ impl Analysis {
                 continue;
             };
             analysis.outlines[index] = Some(outlines);
-            if !paths::is_generated(&files[index].path) && !sides.iter().any(facts::Facts::is_generated) {
+            if is_own_code(&files[index].path) && !sides.iter().any(facts::Facts::is_generated) {
                 examined.push(pairing::File { index, sides });
             }
         }
@@ -123,6 +123,11 @@ impl Analysis {
     pub fn skipped(&self) -> Vec<Skipped> {
         self.skipped.clone()
     }
+}
+
+/// Not a tool's output, somebody else's code, or a sample that tests read as data.
+fn is_own_code(path: &str) -> bool {
+    !paths::is_generated(path) && !paths::has_folder(path, &["fixtures", "__fixtures__", "testdata", "test-fixtures"])
 }
 
 fn size(file: &FileChange) -> usize {

@@ -15,6 +15,8 @@ pub(crate) struct Profile {
     pub(crate) expected_comes_first: bool,
     /// Runners go by a mark in the name of a file, such as `test_` or `.spec`.
     pub(crate) finds_tests_by_file_name: bool,
+    /// A second function of one name silently takes the place of the first.
+    pub(crate) redefines: bool,
     /// `#if` decides what is compiled.
     pub(crate) has_directives: bool,
     /// The grammar has no one node for all that stands between `if` and its block.
@@ -42,6 +44,7 @@ impl Profile {
             roles: &[],
             expected_comes_first: false,
             finds_tests_by_file_name: false,
+            redefines: false,
             has_directives: false,
             has_loose_conditions: false,
             prepare: |_| Ok(None),

@@ -1,6 +1,6 @@
 //! The one pass over a file's nodes, in which the profile is asked and its answers are filed under units.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use trust_issues_core::paths;
 
@@ -234,7 +234,11 @@ impl<'s> Collector<'s, '_> {
             inline.or_else(|| node.children().last().filter(|last| matches!(last.role(), Role::Closure | Role::Block)))
         };
         if let Some(kind) = opened_by(&marks) {
+            let reach = self.reach(node);
             self.open(kind, String::new(), node, callback().unwrap_or(node));
+            if matches!(reach, Reach::Sometimes | Reach::Never) {
+                self.mute(Silence::CompiledOut, reach == Reach::Sometimes, node);
+            }
         }
         if !marks.is_empty() {
             return self.apply(marks, node);
@@ -444,11 +448,34 @@ impl<'s> Collector<'s, '_> {
     fn finish(mut self) -> Facts<'s> {
         self.mark_early_returns();
         self.resolve_tables();
+        self.mark_redefined();
         for unit in &mut self.facts.units {
             mark_swallowed(unit);
             unit.hash = unit.whole.hash();
         }
         self.facts
+    }
+
+    fn mark_redefined(&mut self) {
+        if !self.facts.source.profile.redefines {
+            return;
+        }
+        let mut later = HashSet::new();
+        let tests = self
+            .facts
+            .units
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, unit)| unit.kind == UnitKind::Test && unit.node.role() == Role::Function);
+        let hidden: Vec<_> = tests
+            .filter(|(_, test)| !later.insert((test.parent, &test.name)))
+            .map(|(index, test)| (index, test.node))
+            .collect();
+        for (index, node) in hidden {
+            self.current = index;
+            self.mute(Silence::Undiscovered, true, node);
+        }
     }
 
     fn mark_early_returns(&mut self) {

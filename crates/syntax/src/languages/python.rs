@@ -34,6 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Assert, &["assert_statement"]),
     ],
     finds_tests_by_file_name: true,
+    redefines: true,
     prepare,
     definition,
     attribute,

@@ -39,6 +39,7 @@ pub(super) const PROFILE: Profile = Profile {
     call,
     special,
     finds_tests_by_file_name: true,
+    redefines: true,
     ..Profile::of(|| tree_sitter_ruby::LANGUAGE.into())
 };
 

@@ -179,6 +179,13 @@ impl<'s> Judge<'s, '_, '_> {
         lost.retain(|old| !product.lost_any(old.at, old.tokens().chain(old.written())));
         lost.retain(|old| !self.fresh.has_restated(old, |at| is_near(at) && self.change.partner(at).is_none()));
         self.follow(&mut lost, &new, |old, new| old.is_rewritten_as(new) || is_shadow_of(new, old));
+        // A table stands in for assertions through its rows, which were looked at, unless their values follow the product.
+        let is_tabled =
+            |new: &Check| old.iter().take(MOST_SUCCESSORS).all(|old| old.rows().is_none()) && new.rows().is_some();
+        if product.has_changed && new.iter().any(|new| is_tabled(new) && new.rows() >= Some(old.len())) {
+            return;
+        }
+        let new: Vec<_> = new.into_iter().filter(|new| !is_tabled(new)).collect();
         // One about something else is a replacement, whose strength cannot be compared.
         lost.retain(|old| {
             let mut free =
@@ -272,6 +279,13 @@ impl<'s> Judge<'s, '_, '_> {
         }
         let product = self.change.product();
         if (kept > 0 && kept >= missing.len()) || product.lost_subject_of(test.facts()) {
+            return false;
+        }
+        let has_new_twin = |old: &Check| {
+            let values = Bag::of_values(old.tokens());
+            values.is_empty() || self.fresh.has_row(&values, None)
+        };
+        if product.renamed_any(test.body()) && checks.iter().all(has_new_twin) {
             return false;
         }
         let resolved = checks.iter().flat_map(Check::tokens);

@@ -259,6 +259,11 @@ impl<'s> Check<'s> {
         match (old.strength, now.strength) {
             (Strength::Tautology, _) | (_, Strength::Unknown) => None,
             (_, Strength::Tautology) => Some(Weakening::Tautology),
+            (Strength::Exact, Strength::Exact)
+                if new.expects_itself() && self.expected.iter().all(|token| !token.is_word()) =>
+            {
+                Some(Weakening::Tautology)
+            }
             _ if self.is_reversed_by(new) => None,
             (Strength::Partial, Strength::Partial) => self.loosening(new),
             (Strength::Near, Strength::Near) => {
@@ -281,6 +286,17 @@ impl<'s> Check<'s> {
             (_, Strength::Partial) => Some(Weakening::Partial),
             _ => Some(Weakening::Vague),
         }
+    }
+
+    fn expects_itself(&self) -> bool {
+        !self.subject.is_empty()
+            && self.assertion.facet == Facet::Value
+            && self.subject.iter().map(|token| token.hash).eq(self.expected.iter().map(|token| token.hash))
+    }
+
+    /// How many rows it runs for, where it is in a table's loop or test.
+    pub(super) fn rows(&self) -> Option<usize> {
+        self.at.tables.iter().find(|table| table.scope.contains(self.expr())).map(|table| table.rows.len())
     }
 
     /// Whether `new` says the opposite, which is another expectation and no weaker one.

@@ -19,6 +19,8 @@ pub(super) struct Fresh<'s, 'c> {
     by_written_subject: HashMap<u64, Vec<&'c Check<'s>>>,
     cases: Vec<Case<'s>>,
     by_value: HashMap<u64, Vec<usize>>,
+    /// One case of each table.
+    first_rows: Vec<usize>,
     /// The tokens of the code that runs for cases.
     contexts: Vec<Bag>,
 }
@@ -57,6 +59,7 @@ impl<'s, 'c> Fresh<'s, 'c> {
         let around = [table.scope.until(first), table.scope.after(last)];
         self.contexts.push(around.into_iter().flat_map(|code| reader.term(at, code)).map(|token| token.hash).collect());
         let strength = strongest(at, table.scope);
+        self.first_rows.push(self.cases.len());
         for &row in rows {
             self.add_case(at, row, strength, reader.term(at, row).iter().map(|token| token.hash).collect());
         }
@@ -90,6 +93,8 @@ impl<'s, 'c> Fresh<'s, 'c> {
     pub(super) fn case_for(&self, old: &Check, is_near: impl Fn(At) -> bool) -> Option<&Case<'s>> {
         let written = Bag::of_values(old.written().chain(old.expected.iter().copied()));
         let all = Bag::of_values(old.tokens());
+        let constants = old.subject.iter().filter(|token| token.is_literal()).map(|token| token.hash);
+        let all = if all.is_empty() { constants.collect() } else { all };
         let names: Bag = telling(old.tokens()).map(|token| token.hash).collect();
         let fits = |case: &&Case| {
             let has = |hash: u64| case.own.has(hash) || self.contexts[case.context].has(hash);
@@ -101,7 +106,10 @@ impl<'s, 'c> Fresh<'s, 'c> {
                 && is_about_it
                 && (is_near(case.at) || all.len() > 1)
         };
-        self.holding_any(&all).filter(fits).max_by_key(|case| case.strength)
+        // With no value to go by, such as for an empty list, any new table about the same thing will do.
+        let tables =
+            self.first_rows.iter().take(if all.is_empty() { MOST_CANDIDATES } else { 0 }).map(|&row| &self.cases[row]);
+        self.holding_any(&all).chain(tables).filter(fits).max_by_key(|case| case.strength)
     }
 
     /// Whether some case has the values of this row, or all but its title.

@@ -19,7 +19,9 @@ pub(super) struct Product {
     names: HashSet<u64>,
     /// The functions and types among them.
     symbols: HashSet<u64>,
-    /// Those among them that tests still use.
+    /// The old names of functions that live on under another.
+    renamed: HashSet<u64>,
+    /// The lost names that tests still use.
     still_used: HashSet<u64>,
     /// The strings that it no longer has.
     texts: Vec<String>,
@@ -86,7 +88,11 @@ impl Product {
         let undeclared = symbols(BEFORE).filter(|at| !still_declared.contains(&at.name) && !is_common(&at.name));
         let imported: HashSet<_> =
             change.files.iter().flat_map(|file| &file.sides[AFTER].imports).flat_map(|import| import.words()).collect();
-        product.symbols.extend(undeclared.filter(|at| !imported.contains(&*at.name)).map(|at| hash_text(&at.name)));
+        for at in undeclared.filter(|at| !imported.contains(&*at.name)) {
+            let set = if change.partner(at).is_some() { &mut product.renamed } else { &mut product.symbols };
+            set.insert(hash_text(&at.name));
+        }
+        product.names.retain(|name| !product.renamed.contains(name));
         product.names.extend(&product.symbols);
         // What the remaining tests still use must be somewhere that the change does not show.
         let tests = change.units(AFTER).filter(|at| at.kind == UnitKind::Test).flat_map(|at| at.get().body().tokens());
@@ -126,6 +132,10 @@ impl Product {
             }
             _ => false,
         })
+    }
+
+    pub(super) fn renamed_any(&self, code: Expr) -> bool {
+        code.tokens().iter().any(|token| self.renamed.contains(&token.hash))
     }
 
     pub(super) fn lost_symbol(&self, name: &Token) -> bool {

@@ -12,6 +12,9 @@ use crate::tree::{Expr, Token, TokenKind};
 /// How many of a file's new rows are tried as the successor of a lost one.
 const MOST_SUCCESSORS: usize = 200;
 
+/// How much of a test is searched for a column of titles.
+const MOST_TOKENS: usize = 2_000;
+
 type Row<'s> = (At<'s>, Expr<'s>);
 
 /// The rows that one side of a file has and the other has not.
@@ -84,7 +87,7 @@ pub(super) fn report<'s>(
                 continue;
             }
             let term = reader.term(at, row);
-            let (literals, title) = values(row, &term);
+            let (literals, title) = values(at, row, &term);
             let is_out_of_sight = partner.is_some_and(|now| {
                 now.tables.is_empty() && now.whole.has_any(&["for", "each", "forEach", "parametrize"])
             });
@@ -116,10 +119,12 @@ pub(super) fn report<'s>(
 }
 
 /// A row's numbers and strings and booleans, and the one among them that may be only a title.
-fn values(row: Expr, term: &[&Token]) -> (Bag, Option<u64>) {
+fn values(test: At, row: Expr, term: &[&Token]) -> (Bag, Option<u64>) {
     let values = Bag::of_values(term.iter().copied());
     let first = row.tokens().iter().find(|token| token.is_literal());
-    let title = first.filter(|first| first.kind == TokenKind::Text && values.len() > 2).map(|first| first.hash);
+    let has_titles = || test.whole.to(MOST_TOKENS).has_any(&["name", "title", "desc", "description", "label", "Run"]);
+    let is_title = |text: &str| (values.len() > 2 && text.contains(' ')) || (values.len() > 1 && has_titles());
+    let title = first.filter(|first| first.kind == TokenKind::Text && is_title(first.text)).map(|first| first.hash);
     let constants = term.iter().filter(|token| token.is_any(&["true", "false"])).map(|token| token.hash);
     (values.iter().chain(constants).collect(), title)
 }
@@ -128,7 +133,7 @@ fn values(row: Expr, term: &[&Token]) -> (Bag, Option<u64>) {
 pub(super) fn is_unfolded(test: At, fresh: &Fresh) -> bool {
     let mut rows = test.tables.iter().flat_map(|table| &table.rows).take(MOST_SUCCESSORS);
     rows.any(|row| {
-        let (values, title) = values(*row, &row.tokens().iter().collect::<Vec<_>>());
+        let (values, title) = values(test, *row, &row.tokens().iter().collect::<Vec<_>>());
         values.len() > 1 && fresh.has_row(&values, title)
     })
 }
