@@ -29,6 +29,9 @@ pub(super) struct Log {
     disabled_by: Option<String>,
 }
 
+/// Each commit or push of a command reads all of its output, so only this many are followed.
+const MAX_HOOKED: usize = 8;
+
 /// Git's own reasons to stop, in which no hook has a part.
 #[rustfmt::skip]
 const OWN_ERRORS: &[&str] = &[
@@ -54,6 +57,7 @@ impl Log {
     pub(super) fn follow(&mut self, index: usize, command: &Command, calls: &[Call]) -> Vec<bool> {
         let mut stashed = Vec::new();
         let mut elsewhere = false;
+        let mut hooked = 0;
         for call in calls {
             stashed.push(self.stashed || elsewhere);
             if command.outcome == Outcome::Stopped {
@@ -67,8 +71,11 @@ impl Log {
                 }
                 "checkout" | "switch" => elsewhere = false,
                 "worktree" => elsewhere |= call.has(&["add"]),
-                "commit" => self.hooked("commit", index, command, call),
-                "push" => self.hooked("push", index, command, call),
+                "commit" | "push" if hooked == MAX_HOOKED => {}
+                action @ ("commit" | "push") => {
+                    hooked += 1;
+                    self.hooked(if action == "push" { "push" } else { "commit" }, index, command, call);
+                }
                 "merge" | "cherry-pick" | "revert" | "rebase" | "am" => self.committed |= !has_failed(command, call),
                 _ if call.is(&["jj commit", "jj describe", "gt create", "gt modify", "cz", "hg commit"]) => {
                     self.committed = true

@@ -73,7 +73,9 @@ impl Run {
             self.extensions().zip(other.extensions()).is_none_or(|(a, b)| a.iter().any(|it| b.contains(it)));
         let in_browser = |run: &Self| run.runner().map(|name| name == runners::IN_BROWSER);
         let same_place = in_browser(self).zip(in_browser(other)).is_none_or(|(a, b)| a == b);
-        same_language && same_place && !self.scope.is_beside(&other.scope)
+        // A filtered output can be taken for another runner's, but one command is one check.
+        let same_command = self.at != other.at && self.text == other.text && !self.kinds.overlaps(Kinds::TESTS);
+        (same_command || (same_language && same_place)) && !self.scope.is_beside(&other.scope)
     }
 
     /// Whether it is known to be of another tool than the one that this name or command stands for.

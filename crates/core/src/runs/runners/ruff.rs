@@ -25,7 +25,7 @@ fn read(lines: &[&str], reading: &mut Reading) {
             reading.fail(line);
         } else if line.starts_with("Found ") && (line.ends_with(" errors.") || line.ends_with(" error."))
   // Biome and tsc print the same count.
-  && *is_python.get_or_insert_with(|| !lines.iter().any(|line| line.starts_with("Checked ") || line.contains("error TS")))
+  && *is_python.get_or_insert_with(|| !lines.iter().any(|line| line.starts_with("Checked ") || line.starts_with('×') || line.contains("error TS")))
         {
             reading.errors(line, before(line, &["error", "errors"]));
         }
