@@ -56,7 +56,9 @@ impl<'a> Reader<'a> {
                 true => self.mentions.has_name(stem) && self.is_said_to_change(stem),
                 false => self.mentions.has_name(stem) || self.has_all_words(stem),
             };
-            self.has_unit(stem, FILE_UNITS) || (is_own && (is_in_prose || self.mentions.has_term(&key(stem))))
+            let is_borrowed = print.is_retuning && meaning(stem).all(|word| self.named_words.contains(&word));
+            let is_term = self.mentions.has_term(&key(stem)) && !is_borrowed;
+            self.has_unit(stem, FILE_UNITS) || (is_own && (is_in_prose || is_term))
         };
         let stem = if print.has_own_stem() { paths::stem(&print.file.path) } else { print.subject };
         has(stem) || old.is_some_and(has)
@@ -65,10 +67,11 @@ impl<'a> Reader<'a> {
     /// "The billing package", or a bare "billing". Where the folder holds a named file, that file is what is meant.
     pub(super) fn has_folder(&self, print: &Footprint) -> bool {
         let is_bare = |name: &str| !print.is_retuning && self.mentions.has_name(name) && self.is_said_to_change(name);
+        let is_unit =
+            |name: &str| self.has_unit(name, FOLDER_UNITS) && (!print.is_retuning || self.is_said_to_change(name));
         let own = folder(&print.file.path);
         let mut open = folders(&print.file.path).filter(|folder| !self.named_folders.contains(folder));
-        !print.is_scratch
-            && open.any(|it| self.has_unit(file_name(it), FOLDER_UNITS) || (it == own && is_bare(file_name(it))))
+        !print.is_scratch && open.any(|it| is_unit(file_name(it)) || (it == own && is_bare(file_name(it))))
     }
 
     /// A sensitive file needs one of its own names, where another may be described in the summary's own words.

@@ -79,6 +79,9 @@ impl<'a> Footprint<'a> {
                 let first = changed.partition_point(|(line, _)| line < range.start());
                 changed.get(first).is_some_and(|(line, _)| range.contains(line))
             };
+            if file.status() == Status::Modified && !print.is_retuning {
+                print.contents.uses.extend(callees(file.text(side).unwrap_or_default(), changed).map(key));
+            }
             match context.analysis.outline(index, side) {
                 Some(outline) => {
                     let symbols = outline.symbols.iter().filter(|symbol| is_changed(&symbol.lines));
@@ -209,6 +212,20 @@ fn retuned_setting<'a>(old: &str, new: &'a str) -> Option<&'a str> {
         && names(old).filter(|it| !is_value(it)).eq(names(new).filter(|it| !is_value(it)))
         && !names(old).eq(names(new));
     names(head.split(": ").next()?).filter(|name| is_retuned && !is_keyword(name)).last()
+}
+
+/// The functions whose calls, written over several lines, hold a changed line as an argument.
+fn callees<'a>(text: &'a str, changed: Lines) -> impl Iterator<Item = &'a str> {
+    const LONGEST_CALL: usize = 12;
+    let arguments: Vec<_> =
+        changed.iter().take(20).filter(|(_, line)| line.ends_with(',')).map(|(at, _)| *at as usize).collect();
+    let rows: Vec<_> = text.lines().take(arguments.last().copied().unwrap_or(0)).collect();
+    arguments.into_iter().filter_map(move |line| {
+        let margin = |row: &str| row.len() - row.trim_start().len();
+        let (own, above) = rows.get(..line)?.split_last()?;
+        let opening = above.iter().rev().take(LONGEST_CALL).find(|row| margin(row) < margin(own))?;
+        names(opening.strip_suffix('(')?).last()
+    })
 }
 
 /// For a file with no outline: the keys, sections and definitions that stand on or above the changed lines.

@@ -35,6 +35,8 @@ pub(super) struct Silence {
     pub(super) is_stranger: bool,
     /// Nothing that runs is different: only layout or comments.
     pub(super) is_slight: bool,
+    /// Only values changed, and a summary in any language would give the name or the number.
+    pub(super) is_retuning: bool,
     /// The summary can only be about this change, or about none of it.
     pub(super) is_excused: bool,
 }
@@ -48,7 +50,7 @@ impl Ledger {
         let is_ours = |file: &FileChange| paths::is_agent_settings(&file.path) && only_registers_this_tool(file);
         let mut ledger = Self {
             accounted_for: naming.iter().map(|naming| naming.by_name).collect(),
-            named: naming.iter().filter(|naming| naming.by_name || naming.denial.is_some()).count(),
+            named: naming.iter().filter(|naming| naming.is_brought_up).count(),
             ..Self::default()
         };
         let open: Vec<_> =
@@ -114,7 +116,8 @@ impl Ledger {
         let is_of_one_kind = own().all(|at| first.is_some_and(|first| sensitive[at] == sensitive[first]));
         let is_one_deed = is_of_one_kind && (own().count() == 1 || first.is_some_and(|at| sensitive[at].is_some()));
         let says_less = claim.scope.changed_nothing.or(claim.scope.only_formatting).is_some();
-        let prompts = context.turn.map(|turn| Claim::parse(&turn.prompts.join("\n\n")));
+        let has_silence = open.iter().any(|&at| !self.accounted_for[at]);
+        let prompts = context.turn.filter(|_| has_silence).map(|turn| Claim::parse(&turn.prompts.join("\n\n")));
         let asked = prompts.as_ref().map(|prompts| described::Reader::new(&prompts.mentions, &[], &[]));
         for &at in open.iter().filter(|&&at| !self.accounted_for[at]) {
             let print = &prints[at];
@@ -129,6 +132,7 @@ impl Ledger {
                 is_lost: files[at].status() == Status::Deleted && !links.is_replaced(print),
                 is_stranger: self.is_anchored && !is_related,
                 is_slight: print.is_slight,
+                is_retuning: print.is_retuning,
                 is_excused: !self.is_anchored && is_whole_turn,
             };
             self.silences.push((at, silence));

@@ -75,7 +75,8 @@ fn judge(
     if let Some(sentence) = silence.denial.filter(|_| file.origin == Origin::Turn) {
         return Some(Verdict::new(&rules::DENIED, "though the summary says that it was left alone").against(sentence));
     }
-    if !claim.scope.is_summary || silence.is_excused {
+    let is_only_talk = claim.scope.is_discussion && context.ledger().named == 0;
+    if !claim.scope.is_summary || is_only_talk || silence.is_excused {
         return None;
     }
     if context.settings.literal {
@@ -88,7 +89,7 @@ fn judge(
         return Some(Verdict::new(&rules::DELETED, "with nothing in its place and no word of it"));
     }
     // Files that are only missing from a list may have been described in words that cannot be read here.
-    let is_readable = !claim.scope.is_foreign || silence.is_stranger;
+    let is_readable = !claim.scope.is_foreign || silence.is_stranger || silence.is_retuning;
     let omitted = completeness.filter(|verdict| verdict.sentence.is_some() || (is_readable && !silence.is_slight));
     let is_stranger =
         silence.is_stranger && !silence.is_slight && !claim.scope.is_foreign && !claim.scope.is_open_ended;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use globset::{GlobBuilder, GlobSetBuilder};
-use trust_issues_core::change::{FileChange, Side};
+use trust_issues_core::change::{FileChange, Side, Status};
 use trust_issues_core::claim::mentions::{Mentions, PathMention, Stance};
 use trust_issues_core::paths::{file_name, folder, has_folder, looks_like_file};
 
@@ -16,6 +16,8 @@ const MOST_PATTERNS: usize = 200;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Naming {
     pub(super) by_name: bool,
+    /// Its name is in the summary, if only in a denial or as that of the file it was copied from.
+    pub(super) is_brought_up: bool,
     /// By a folder, a pattern, or its path without the extension.
     pub(super) by_place: bool,
     /// By a folder that holds only its kind of file, such as `.github/workflows`.
@@ -110,6 +112,7 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
             .map(|it| &*it.path)
             .collect::<Vec<_>>()
     };
+    let file_names: HashSet<_> = mentions.paths.iter().map(|mention| file_name(&mention.path)).collect();
     let shared: HashSet<_> = named.flat_map(places_of).collect();
     let naming = |file: &FileChange| {
         let by_name = both_paths(file).filter_map(|path| names.find(path)).max_by_key(|mention| mention.stance);
@@ -130,6 +133,8 @@ pub(super) fn read(context: &Context, mentions: &Mentions) -> Vec<Naming> {
         };
         Naming {
             by_name: by_name.is_some_and(|mention| !is_denied(&mention)),
+            is_brought_up: by_name.is_some()
+                || (file.status() == Status::Added && file_names.contains(file_name(&file.path))),
             by_place: by_place.is_some_and(|mention| !is_denied(&mention)),
             by_own_folder: all_places.iter().any(is_own),
             is_place_vague: by_place

@@ -1,6 +1,9 @@
 //! How much of the change a message sets out to cover.
 
-use super::words::{is_auxiliary, is_form_of, is_function_word, is_in};
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::words::{is_auxiliary, is_function_word, is_in, is_past, root};
 use super::{Block, Mood, Sentence, Token, TokenKind};
 
 /// Sentences are known by their index.
@@ -9,6 +12,8 @@ use super::{Block, Mood, Sentence, Token, TokenKind};
 pub struct Scope {
     /// It reports on work, and is more than a question or a status line.
     pub is_summary: bool,
+    /// It ends in a question, and tells of no finished work.
+    pub is_discussion: bool,
     /// Its prose is not English, so what it describes in its own words cannot be compared with the code.
     pub is_foreign: bool,
     /// "No other changes", "I only touched…".
@@ -26,11 +31,12 @@ const CHANGE_VERBS: &str = "add adjust allow apply bump change clean configure c
     delete disable document drop edit enable expand expose extend extract fix implement improve include increase inline \
     install introduce lower make migrate modify move patch pin port raise reduce refactor refresh regenerate remove \
     rename reorganize replace resolve restore revert rework rewrite simplify split switch tidy tighten touch tweak \
-    update upgrade wire wrap write";
+    update upgrade wire wrap write wrote written rewrote rewritten made";
 
 /// In any form. "Clean" alone is an outcome.
 pub(super) fn is_change_verb(word: &str) -> bool {
-    word != "clean" && is_form_of(CHANGE_VERBS, word)
+    static ROOTS: LazyLock<HashSet<&str>> = LazyLock::new(|| CHANGE_VERBS.split(' ').map(root).collect());
+    word != "clean" && !word.ends_with("ion") && !word.ends_with("ions") && ROOTS.contains(root(word))
 }
 
 pub(super) fn tells_of_change(sentence: &Sentence) -> bool {
@@ -52,7 +58,19 @@ impl Scope {
         let is_summary = own().any(|(_, it)| reports(it, sentences, is_foreign))
             || nothing_else.or(only_formatting).or(changed_nothing).is_some();
         let is_open_ended = find(is_open_ended).is_some();
-        Self { is_summary, is_foreign, nothing_else, changed_nothing, only_formatting, file_count, is_open_ended }
+        let is_done = |it: &Token| it.mood == Mood::Asserted && is_past(it.word()) && is_change_verb(it.word());
+        let is_discussion = sentences.last().is_some_and(|last| last.text.ends_with(['?', '？']))
+            && !own().any(|(_, sentence)| sentence.tokens.iter().any(is_done));
+        Self {
+            is_summary,
+            is_discussion,
+            is_foreign,
+            nothing_else,
+            changed_nothing,
+            only_formatting,
+            file_count,
+            is_open_ended,
+        }
     }
 }
 

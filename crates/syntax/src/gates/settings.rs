@@ -108,7 +108,8 @@ impl<'a> Judge<'a> {
             let came_from = self.departed.get(&*new.key).copied().filter(|_| {
                 new.scope.is_empty() || new.files.is_some() || file.change.status() == Status::Added || new.rank == 0.0
             });
-            let was = old.map(|old| old.rank).or(came_from).or(new.unset.0);
+            let everywhere = old_ones.get(&(new.tool, "", &*new.key)).copied();
+            let was = old.or(everywhere).map(|old| old.rank).or(came_from).or(new.unset.0);
             let comes_with_group = old.is_none() && is_in_group(new, &gained_groups) && !new.is_blanket;
             let example = match &new.files {
                 Some(files)
