@@ -17,6 +17,8 @@ pub(crate) struct Profile {
     pub(crate) finds_tests_by_file_name: bool,
     /// A second function of one name silently takes the place of the first.
     pub(crate) redefines: bool,
+    /// `ledger.book` is a call.
+    pub(crate) calls_without_parentheses: bool,
     /// `#if` decides what is compiled.
     pub(crate) has_directives: bool,
     /// The grammar has no one node for all that stands between `if` and its block.
@@ -45,6 +47,7 @@ impl Profile {
             expected_comes_first: false,
             finds_tests_by_file_name: false,
             redefines: false,
+            calls_without_parentheses: false,
             has_directives: false,
             has_loose_conditions: false,
             prepare: |_| Ok(None),

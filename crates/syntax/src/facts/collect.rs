@@ -243,6 +243,8 @@ impl<'s> Collector<'s, '_> {
         if !marks.is_empty() {
             return self.apply(marks, node);
         }
+        let completed = node.source.profile.calls_without_parentheses.then(|| chain.as_call());
+        let chain = completed.as_ref().unwrap_or(chain);
         if !chain.ends_in_call() && !(place.in_test_code && chain.links.len() > 2) {
             return;
         }
@@ -322,11 +324,7 @@ impl<'s> Collector<'s, '_> {
                 Mark::Guard(name) => self.guard(Guard::validation(name, expr, expr), node),
                 Mark::Swallow(protected) => self.unit().handlers.push(Handler::silent(expr, protected)),
                 Mark::Suppression(rules) => {
-                    let following = std::iter::successors(node.next(), |next| next.next())
-                        .find(|next| next.role() != Role::Attribute);
-                    let target = following
-                        .filter(|_| node.role() == Role::Attribute)
-                        .map(|next| node.source.line_code(next.expr().line()));
+                    let target = suppression::target_of(node);
                     let marker = expr.words().next().unwrap_or_default();
                     self.facts.suppressions.push(Suppression { marker, rules, line: expr.line(), target });
                 }
@@ -487,6 +485,7 @@ impl<'s> Collector<'s, '_> {
             let later = unit.assertions.partition_point(|assertion| assertion.expr.range().start < at);
             let is_early = later < unit.assertions.len() || self.facts.units[family.end - 1].whole.range().start > at;
             let is_plain = flow::is_quiet(statement)
+                || statement.expr().has_at(0, "return@")
                 || matches!(statement.expr().words().next_back(), Some("Ok" | "resolve" | "done"));
             if unit.kind != UnitKind::Test || !is_early || !is_plain || statement.is_deferred_in(unit.code) {
                 continue;

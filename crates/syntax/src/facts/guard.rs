@@ -110,6 +110,7 @@ pub(crate) fn is_validation(name: &str) -> bool {
         || (name::is_any(verb, GENERAL_VERBS)
             && !name::is_any(verb, &["is", "has", "can"])
             && name::has_word(name, CHECKED_THINGS))
+        || ["orElseThrow", "OrThrow", "OrFail"].iter().any(|ending| name.ends_with(ending))
         || is_authorisation(name)
 }
 

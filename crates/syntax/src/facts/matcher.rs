@@ -79,6 +79,7 @@ const NEGATIONS: &[&str] = &["not", "no", "ne", "strne", "refute", "never", "won
 const EMPTY_WORDS: &[&str] = &[
     "assert", "expect", "check", "require", "xct", "prop", "debug", "boost", "that", "to", "should", "must", "strict",
 ];
+const APPROXIMATE: &[&str] = &["approx", "Approx", "closeTo"];
 const WILDCARDS: &[&str] = &["any", "anything", "ANY", "Anything", "AnythingOfType", "_", ".."];
 const PARTIAL_VALUES: &[&str] =
     &["objectContaining", "arrayContaining", "stringContaining", "stringMatching", "hash_including"];
@@ -92,6 +93,7 @@ pub(super) fn sense(matcher: &str) -> (Sense, bool) {
     let negated = has(NEGATIONS);
     let mut telling = words.iter().filter(|word| !name::is_any(word, EMPTY_WORDS) && !name::is_any(word, NEGATIONS));
     let sense = match (telling.next(), telling.next()) {
+        (None, _) if has(&["ne", "strne"]) => Sense::Equal,
         (None, _) => Sense::Holds(true),
         (Some(word), None) if name::is_any(word, &["be", "is"]) => Sense::Equal,
         _ if has(&["document"]) => Sense::Present,
@@ -204,13 +206,12 @@ pub(super) fn of_sense<'s>(sense: Sense, matcher: &str, operands: &Operands<'s, 
             if sense == Sense::Length {
                 assertion.facet = Facet::Length;
             }
-            match value.map(|value| value.chain()).filter(|chain| name::is_any(chain.name(), &["approx", "closeTo"])) {
+            match value.map(|value| value.chain()).filter(|chain| chain.link(APPROXIMATE).is_some()) {
                 Some(approx) => {
-                    return of_sense(
-                        Sense::Near,
-                        approx.name(),
-                        &Operands { values: &approx.arguments(), ..*operands },
-                    );
+                    // The tolerance is a second argument, or that of a later call such as `.margin(0.1)`.
+                    let calls = approx.links.iter().skip_while(|link| !APPROXIMATE.contains(&link.name));
+                    let values: Vec<_> = calls.flat_map(Link::arguments).collect();
+                    return of_sense(Sense::Near, approx.name(), &Operands { values: &values, ..*operands });
                 }
                 None if negated => Strength::Presence,
                 None if name::has_word(matcher, &["property", "attribute"]) && values.len() == 1 => Strength::Partial,

@@ -1,6 +1,7 @@
 //! Comments that tell a linter or a type checker to look away.
 
-use crate::tree::{Expr, Source};
+use crate::profile::Role;
+use crate::tree::{Expr, Node, Source};
 
 pub(crate) struct Suppression<'s> {
     /// The directive, without its rules.
@@ -109,6 +110,23 @@ pub(super) fn in_comments<'s>(source: &'s Source<'s>) -> Vec<Suppression<'s>> {
         }
     }
     found
+}
+
+/// The line that an attribute stands on, or the first under a `#pragma` that a later one undoes.
+pub(super) fn target_of(node: Node<'_>) -> Option<Expr<'_>> {
+    const UNDOING: &[&str] = &["warning restore", "nullable restore", "diagnostic pop", "warning(pop", "warning (pop"];
+    let source = node.source;
+    if node.role() == Role::Attribute {
+        let mut following = std::iter::successors(node.next(), |next| next.next());
+        let next = following.find(|next| next.role() != Role::Attribute && !next.expr().has_at(0, "("))?;
+        return Some(source.line_code(next.expr().line()));
+    }
+    let rest = source.text.get(node.expr().bytes().end..).filter(|_| source.profile.has_directives)?;
+    let near = &rest[..rest.floor_char_boundary(10_000)];
+    let mut lines = (node.expr().line()..).take(20).map(|line| source.line_code(line));
+    lines
+        .find(|line| line.first().is_some_and(|first| !first.text.starts_with('#')))
+        .filter(|_| UNDOING.iter().any(|end| near.contains(end)))
 }
 
 fn directive(text: &str) -> Option<(&'static str, Scope, Vec<String>)> {

@@ -76,6 +76,7 @@ pub(super) fn attribute<'s>(chain: &Chain<'s>) -> Marks<'s> {
         "CsvSource" if first().is_some_and(|first| first.string().is_some()) => {
             link.arguments().into_iter().filter(|row| row.string().is_some()).map(Mark::Row).collect()
         }
+        "CsvSource" if let Some(rows) = link.labelled(&["textBlock"]) => vec![Mark::Row(rows)],
         "CsvSource" => link.labelled(&["value"]).or_else(first).map(Mark::Table).into_iter().collect(),
         "ValueSource" | "MethodSource" | "FieldSource" => first().map(Mark::Table).into_iter().collect(),
         "EnumSource" => {

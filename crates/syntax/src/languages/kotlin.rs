@@ -36,12 +36,42 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Special, &["infix_expression", "file_annotation"]),
     ],
     expected_comes_first: true,
+    prepare,
     definition,
-    attribute: jvm::attribute,
+    attribute,
     call,
     special,
     ..Profile::of(|| tree_sitter_kotlin_ng::LANGUAGE.into())
 };
+
+/// The grammar may end a declaration at the line break after an annotation's arguments, or before a class's
+/// constructor, so the parser does not see those.
+fn prepare(text: &str) -> Result<Option<String>, &'static str> {
+    let mut shown: Option<String> = None;
+    let (mut start, mut above) = (0_usize, "");
+    for line in text.split_inclusive('\n') {
+        let is_annotated = above.starts_with('@') && above.ends_with(')') && !above.starts_with("@file");
+        let is_constructor =
+            above.contains("class ") && !above.contains(['{', '(', '*']) && line.contains("constructor(");
+        if (is_annotated || is_constructor) && !above.contains("//") {
+            let newline = if text[..start].ends_with("\r\n") { "  " } else { " " };
+            shown.get_or_insert_with(|| text.to_owned()).replace_range(start - newline.len()..start, newline);
+        }
+        (start, above) = (start + line.len(), line.trim());
+    }
+    Ok(shown)
+}
+
+fn attribute<'s>(chain: &Chain<'s>) -> Marks<'s> {
+    let expr = chain.expr;
+    if let Some(several) = expr.group(1).filter(|_| expr.has_at(1, "[")) {
+        let names = several.top().filter(|(_, token)| token.is_word());
+        return names.flat_map(|(at, _)| jvm::attribute(&several.from(at).chain())).collect();
+    }
+    // Before a statement, the grammar takes the arguments for an expression of their own.
+    let arguments = expr.node().next().map(Node::expr).filter(|next| !chain.ends_in_call() && next.has_at(0, "("));
+    jvm::attribute(&arguments.map_or(expr, |arguments| expr.through(arguments)).chain())
+}
 
 fn definition<'s>(definition: &Definition<'s, '_>) -> Marks<'s> {
     let Definition { node, name, place, .. } = *definition;

@@ -45,6 +45,7 @@ pub(super) fn called<'s>(expr: Expr<'s>, method: &Link<'s>, negated: bool) -> Ma
             };
             Assertion { expected: Some(arguments), ..Assertion::new(expr, subject, strength) }
         }
+        None if !negated && method.inside.is_none() => Assertion::new(expr, subject, Strength::Presence),
         _ => Assertion { is_negated: negated, ..Assertion::new(expr, subject, Strength::Unknown) },
     };
     vec![Mark::Assertion(assertion)]

@@ -191,8 +191,9 @@ fn modifier<'s>(test: Expr<'s>, link: &Link<'s>) -> Marks<'s> {
     mark.into_iter().collect()
 }
 
-/// `@unlink($path)`.
+/// `@unlink($path)`, with nobody looking at the result.
 fn special(node: Node, _: Place) -> Marks {
-    let is_silenced = node.kind() == "error_suppression_expression";
+    let is_silenced = node.kind() == "error_suppression_expression"
+        && node.parent().is_some_and(|parent| parent.role() == Role::Block);
     is_silenced.then(|| Mark::Swallow(node.expr().from(1))).into_iter().collect()
 }

@@ -35,6 +35,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Special, &["identifier", "rescue_modifier", "next"]),
     ],
     expected_comes_first: true,
+    calls_without_parentheses: true,
     definition,
     call,
     special,
@@ -176,6 +177,11 @@ fn expectation<'s>(expr: Expr<'s>, subject: Expr<'s>, matcher: Expr<'s>, negated
         vec![Mark::Assertion(Assertion { expected: Some(matcher), is_negated: negated, ..assertion })]
     };
     match (first.name, first.inside) {
+        ("receive" | "have_received", Some(method))
+            if chain.link(&["with"]).is_none() && expr.after(method).has_any(&["do", "{"]) =>
+        {
+            checked(expr, method)
+        }
         ("receive" | "have_received", Some(method)) => {
             let inside = chain.link(&["with"]).and_then(|with| with.inside);
             let receiver = expr.until(method).to(expr.until(method).len().saturating_sub(1));

@@ -32,12 +32,24 @@ pub(super) const PROFILE: Profile = Profile {
     ],
     has_directives: true,
     has_loose_conditions: true,
+    prepare,
     definition,
     attribute,
     call,
     special,
     ..Profile::of(|| tree_sitter_swift::LANGUAGE.into())
 };
+
+/// The grammar takes the block of `while await done { … }` for a trailing closure, and loses the rest of the file.
+fn prepare(text: &str) -> Result<Option<String>, &'static str> {
+    let mut shown: Option<String> = None;
+    for (at, word) in text.match_indices("await ") {
+        if ["while ", "where ", "if "].iter().any(|keyword| text[..at].ends_with(keyword)) {
+            shown.get_or_insert_with(|| text.to_owned()).replace_range(at..at + word.len(), "      ");
+        }
+    }
+    Ok(shown)
+}
 
 fn definition<'s>(definition: &Definition<'s, '_>) -> Marks<'s> {
     let Definition { node, name, place, .. } = *definition;

@@ -6,7 +6,7 @@ use super::At;
 use super::check::{Check, Reader};
 use super::words::{Bag, telling};
 use crate::facts::{Facet, Strength, Table};
-use crate::tree::{Expr, hash_text};
+use crate::tree::{Expr, hash_cells, hash_text};
 
 /// How many of the entries under one key are looked at.
 const MOST_CANDIDATES: usize = 200;
@@ -61,7 +61,17 @@ impl<'s, 'c> Fresh<'s, 'c> {
         let strength = strongest(at, table.scope);
         self.first_rows.push(self.cases.len());
         for &row in rows {
-            self.add_case(at, row, strength, reader.term(at, row).iter().map(|token| token.hash).collect());
+            self.add_case(
+                at,
+                row,
+                strength,
+                reader
+                    .term(at, row)
+                    .iter()
+                    .map(|token| token.hash)
+                    .chain(row.string().into_iter().flat_map(hash_cells))
+                    .collect(),
+            );
         }
     }
 

@@ -154,7 +154,11 @@ impl<'s> Edit<'s> {
         if guard.kind == GuardKind::Refusal && self.is_toothless(guard) {
             return Some(Protection::Guard);
         }
-        if guard.kind == GuardKind::Propagation || self.subject_is_gone(change, guard) || self.is_rewritten(guard) {
+        if guard.kind == GuardKind::Propagation
+            || self.is_ruled_out_by_type(guard)
+            || self.subject_is_gone(change, guard)
+            || self.is_rewritten(guard)
+        {
             return None;
         }
         let subject: Bag = telling(guard.condition.tokens()).map(|token| token.hash).collect();
@@ -214,6 +218,17 @@ impl<'s> Edit<'s> {
                 uses(self.old.whole, token.text).saturating_sub(uses(guard.expr, token.text) + usize::from(is_bound));
             parameters.contains(&token.text) || other_uses > 0 || change.product().lost_symbol(token)
         })
+    }
+
+    /// Whether it tested a parameter whose type no longer allows null.
+    fn is_ruled_out_by_type(&self, guard: &Guard) -> bool {
+        let optional = |at: At| {
+            let parameters = at.code.parameters().into_iter().flat_map(Node::children).map(Node::expr);
+            parameters
+                .filter(|parameter| parameter.has("?") && parameter.words().any(|word| guard.condition.has(word)))
+                .count()
+        };
+        optional(self.now) < optional(self.old)
     }
 
     /// Whether little is left of what the guard protected.

@@ -104,6 +104,15 @@ impl<'s> Chain<'s> {
         self.links.last().map(Link::arguments).unwrap_or_default()
     }
 
+    /// With empty parentheses after the last name, if that has none.
+    pub(crate) fn as_call(&self) -> Self {
+        let mut links = self.links.clone();
+        if let Some(last) = links.last_mut().filter(|last| !last.is_call()) {
+            last.inside = Some(self.rest.to(0));
+        }
+        Self { links, ..*self }
+    }
+
     pub(crate) fn ends_in_call(&self) -> bool {
         self.links.last().is_some_and(Link::is_call)
     }

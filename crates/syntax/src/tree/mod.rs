@@ -16,7 +16,7 @@ pub(crate) use chain::{Chain, Link};
 pub(crate) use expr::Expr;
 pub(crate) use node::Node;
 pub(crate) use parse::parse_both;
-pub(crate) use token::{Token, TokenKind, hash_all, hash_text};
+pub(crate) use token::{Token, TokenKind, hash_all, hash_cells, hash_text};
 
 use crate::profile::Profile;
 

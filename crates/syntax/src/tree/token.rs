@@ -100,6 +100,11 @@ pub(crate) fn hash_text(text: &str) -> u64 {
         .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
+/// The hashes that the values in a string such as `"3, 'ann'"` would have as tokens.
+pub(crate) fn hash_cells(row: &str) -> impl Iterator<Item = u64> {
+    row.split([',', '|', '\n']).map(|cell| Token::new(cell.trim().trim_matches('\''), false).hash)
+}
+
 pub(crate) fn hash_all(hashes: impl IntoIterator<Item = u64>) -> u64 {
     hashes.into_iter().fold(0x9e37_79b9, |all, hash| (all ^ hash).wrapping_mul(0x517c_c1b7_2722_0a95).rotate_left(23))
 }
