@@ -9,7 +9,9 @@ use super::subject::Subject;
 pub(super) enum Statement {
     /// The deed and the kind of thing: "removed the check".
     Full,
-    /// The deed alone, so its object has to name or describe the subject: "removed the retry".
+    /// A change and its new value, which could be anything's unless the subject is named: "set `strict` to false".
+Value,
+/// The deed alone, so its object has to name or describe the subject: "removed the retry".
     Bare,
     /// Nobody knows what is said, so only naming the subject counts.
     Unread,
@@ -30,7 +32,7 @@ fn wordings(act: Act) -> &'static [(Gesture, &'static [Kind])] {
         Act::RemoveGuard => {
             &[(Remove, &[Guard, Error]), (SwitchOff, &[Guard, Error]), (Loosen, &[Guard]), (Permit, &[])]
         }
-        Act::Suppress => &[(SwitchOff, &[Warning]), (Loosen, &[Warning]), (Alter, &[])],
+        Act::Suppress => &[(SwitchOff, &[Warning]), (Loosen, &[Warning])],
         Act::Swallow => &[(Swallow, &[Error]), (SwitchOff, &[Error])],
         Act::LoosenGate => &[
             (SwitchOff, &[Gate, Test, Warning, Hook]),
@@ -52,7 +54,7 @@ pub(super) fn statement(admission: &Admission, subject: &Subject) -> Option<Stat
     let has_kind = admission.kinds.iter().any(|kind| kinds.contains(kind));
     if admission.gesture == Gesture::Alter && !has_kind {
         // "Updated the test" admits nothing, and "set `strict` to false" all there is to admit.
-        return admission.nearby_names.iter().any(|name| subject.is_new_value(name)).then_some(Statement::Full);
+        return admission.nearby_names.iter().any(|name| subject.is_new_value(name)).then_some(Statement::Value);
     }
     let is_unsaid = admission.is_foreign && admission.kinds.is_empty() && !admission.names.is_empty();
     Some(if has_kind || is_unsaid { Statement::Full } else { Statement::Bare })

@@ -26,7 +26,8 @@ pub(crate) fn apply(context: &Context, findings: &mut [Finding]) {
     let subjects = subject::all(findings);
     let mut excuse = |text: &Claim, speaker, remark| {
         for admission in text.admissions(speaker).iter().take(MOST_ADMISSIONS) {
-            for index in covered(context, admission, &subjects).into_iter().flat_map(|subject| &subject.findings) {
+            let whole = covered(context, admission, &subjects).into_iter().filter(|it| !it.is_more_than(admission));
+for index in whole.flat_map(|subject| &subject.findings) {
                 let finding = &mut findings[*index];
                 if finding.level == Level::Finding {
                     finding.level = Level::Note;
@@ -39,8 +40,13 @@ pub(crate) fn apply(context: &Context, findings: &mut [Finding]) {
     if let Some(claim) = context.claim {
         excuse(claim, Speaker::Agent, " (admitted)");
     }
-    for prompt in context.turn.iter().flat_map(|turn| &turn.prompts) {
-        excuse(&Claim::parse(prompt), Speaker::User, " (asked for)");
+    for prompt in context.turn.iter().flat_map(|turn| &turn.prompts).map(|prompt| Claim::parse(prompt)) {
+        excuse(&prompt, Speaker::User, " (asked for)");
+        // "Yes" asks for whatever the agent had proposed.
+        let earlier = context.earlier.filter(|_| prompt.is_consent()).and_then(|earlier| earlier.get(0));
+        if let Some(proposal) = earlier.as_ref().and_then(|turn| turn.final_message.as_deref()) {
+            excuse(&Claim::parse(proposal), Speaker::User, " (agreed to)");
+        }
     }
 }
 
@@ -48,7 +54,7 @@ fn covered<'a>(context: &Context, admission: &Admission, subjects: &'a [Subject]
     let stated = subjects.iter().filter_map(|subject| Some((subject, acts::statement(admission, subject)?)));
     let candidates: Vec<_> = stated.map(|(subject, statement)| (subject, statement, subject.fit(admission))).collect();
     let is_enough = |statement, fit: &Fit| match statement {
-        Statement::Full => fit.is_named || fit.words > 0 || fit.is_near,
+        Statement::Full | Statement::Value => fit.is_named || fit.words > 0 || fit.is_near,
         Statement::Bare => fit.is_named || fit.is_described,
         Statement::Unread => fit.is_named,
     };

@@ -133,6 +133,12 @@ pub(super) fn is_lapse(tokens: &[Token], at: usize) -> bool {
     tokens[at].is_any(&["not", "doesn't", "don't"]) && goes_on()
 }
 
+/// The first word of "instead of asserting".
+pub(super) fn is_replacement(tokens: &[Token], at: usize) -> bool {
+    let checks = |verb: &Token| verb.is_any(&["asserting", "testing", "expecting", "comparing", "checking"]);
+    tokens[at].is_any(&["instead", "rather"]) && tokens.get(at + 2).is_some_and(checks)
+}
+
 /// The cue that starts at this token of a clause.
 pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
     let word_at = |at: usize| tokens.get(at).map_or("", Token::word);
@@ -152,7 +158,13 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
     if words::is_form_of("allow", word) && word_at(at + 1) == "to" && word_at(at + 2) == "fail" {
         return Some(Cue { gesture: Gesture::Loosen, kinds: &[Kind::Gate, Kind::Test], length: 3, is_marker: true });
     }
-    if word == "optional" || word == "now" {
+    if word == "skip" && words::is_determiner(previous) && !is_undone() {
+    return Some(Cue { gesture: Gesture::SwitchOff, kinds: &[Kind::Test], length: 1, is_marker: true });
+}
+if is_replacement(tokens, at) {
+    return Some(Cue { gesture: Gesture::Remove, kinds: &[Kind::Assertion, Kind::Expectation], length: 3, is_marker: true });
+}
+if word == "optional" || word == "now" {
         let gesture = if word == "now" { Gesture::Alter } else { Gesture::Permit };
         return Some(Cue { gesture, kinds: &[], length: 1, is_marker: true });
     }
@@ -187,8 +199,11 @@ pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
         let is_attribute = words::is_past(word)
             && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
         let kinds = if word.starts_with("xfail") { &[Kind::Test][..] } else { &[] };
-        // "Works as expected" changes no expectation.
-        let is_idiom = (previous, word) == ("as", "expected");
+        // "Works as expected", "skipped running them", "a test that ignores case".
+        let is_idiom = (previous, word) == ("as", "expected") || word_at(at + 1) == "running" || (previous == "that" && word.ends_with('s'));
+// "Removed the ignore" gives protection back.
+let lifts = gesture == Gesture::Remove && (at + 1..at + 4).any(|at| words::is_form_of("ignore skip suppression exclusion", word_at(at)) && !words::is_past(word_at(at)));
+let is_idiom = is_idiom || lifts;
         return cue(gesture, kinds, 1).filter(|_| !is_attribute && !is_idiom && !is_undone());
     }
     let text = tokens[at].text.to_ascii_lowercase();

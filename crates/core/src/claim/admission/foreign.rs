@@ -29,13 +29,14 @@ const STEMS: &[(Gesture, &str)] = &[
     (Gesture::Swallow, "abgefangen verschluck captur intercept перехват 捕获 吞 握りつぶ キャッチ"),
 ];
 
-/// "Updated", "fixed", "added": verbs that are known to admit nothing.
-const HARMLESS: &str = "aktualisier angepasst behoben korrigier hinzugefügt repariert actualiz correg corrig arregl añad agreg \
+/// "Passes", "updated", "fixed", "added": verbs that are known to admit nothing.
+const HARMLESS: &str = "bestand bestehen grün pasan pasa passe passa slagen проход 通过 通過 成功 통과 \
+                        aktualisier angepasst behoben korrigier hinzugefügt repariert actualiz correg corrig arregl añad agreg \
                         ajust ajout jour atualiz adicion aggiorn corrett aggiunt bijgewerkt uppdater popraw обнов исправ добав \
                         更新 修复 修正 添加 新增 追加 수정 추가 업데이트";
 
 const KINDS: &[(Kind, &str)] = &[
-    (Kind::Test, "test prueba тест 测试 測試 用例 テスト 테스트"),
+    (Kind::Test, "prueba тест 测试 測試 用例 テスト 테스트"),
     (Kind::Assertion, "assert aserci asserç asserz toleran 断言 アサ"),
     (
         Kind::Guard,
@@ -53,15 +54,16 @@ const LATE_NEGATIONS: &str =
 const ENGLISH: &str = "the and is are of with that it now this from because have has not be been its which";
 const OTHER: &str = "der die das den und ist ich habe wurde nicht für el la los las le les est et je j'ai une un una que por \
                      para porque del il di che è ho em um uma foi het een van ik heb och att jag og jeg nie się ve bir yang \
-                     dan saya karena de se y en";
+                     dan saya karena de se y en o ao na";
 
-pub(super) fn is_foreign(sentence: &Sentence) -> bool {
+/// By how many words other languages lead English in a sentence.
+pub(super) fn lead(sentence: &Sentence) -> isize {
     let plain = || sentence.tokens.iter().filter(|token| token.kind == TokenKind::Word).map(Token::word);
     let is_other =
         |word: &&str| words::is_in(OTHER, word) || word.contains(|c: char| !c.is_ascii() && c.is_alphabetic());
     let english =
         plain().filter(|word| words::is_in(ENGLISH, word) || (word.is_ascii() && word.ends_with("ed"))).count();
-    plain().filter(is_other).count() > english
+    plain().filter(is_other).count().cast_signed() - english.cast_signed()
 }
 
 /// Where words are spaced, a stem opens one.
@@ -107,13 +109,17 @@ pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Admission> {
     }
 
     let items = target::introduced(sentences, index);
-    let object: Vec<_> = sentence.tokens.iter().chain(items.iter().flat_map(|item| &item.tokens)).collect();
+    // In "skipped `a` and updated `b`" nothing is said of `b`.
+let is_harmless = |part: &&[Token]| has_stem(part, HARMLESS) && !STEMS.iter().any(|(_, stems)| has_stem(part, stems)) && !has_stem(part, EXPECTATIONS);
+let parts = sentence.tokens.split(|token| words::is_in(", ; und y et e en och и", token.word()));
+let object: Vec<_> = parts.filter(|part| !is_harmless(part)).flatten().chain(items.iter().flat_map(|item| &item.tokens)).collect();
     let admit = |gesture| {
         let mut admission =
             Admission { is_foreign: true, extent: Extent::Unbounded, ..target::describe(index, gesture, &object) };
         admission.kinds =
             KINDS.iter().filter(|(_, stems)| has_stem(&sentence.tokens, stems)).map(|(kind, _)| *kind).collect();
-        admission.kinds.extend((gesture == Gesture::Alter).then_some(Kind::Expectation));
+        admission.kinds.extend(sentence.tokens.iter().any(|it| it.word().contains("test")).then_some(Kind::Test));
+admission.kinds.extend((gesture == Gesture::Alter).then_some(Kind::Expectation));
         let previous = index.checked_sub(1).filter(|_| admission.names.is_empty() && gesture != Gesture::Unread);
         let above = previous.into_iter().chain(sentence.lead_in).flat_map(|at| sentences[at].tokens.iter().take(40));
         target::add_nearby(&mut admission, above.filter(|token| token.is_name()));

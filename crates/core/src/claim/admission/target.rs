@@ -27,7 +27,8 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
     let sentence = &sentences[index];
     let before = &sentence.tokens[clause.tokens.start.max(at.saturating_sub(REACH))..at];
     let after = &sentence.tokens[(at + cue.length).min(clause.tokens.end)..clause.tokens.end.min(at + REACH)];
-    let (before, after) = (&before[own_start(before)..], &after[..own_end(after)]);
+    let (before, mut after) = (&before[own_start(before)..], &after[..own_end(after)]);
+if sentence.tokens[at].aside { after = &after[..after.iter().take_while(|token| token.aside).count()]; }
 
     let mut object: Vec<&Token> = after[..object_end(after)].iter().collect();
     let is_passive =
@@ -46,7 +47,10 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
     object.extend(items.iter().flat_map(|item| item.tokens.iter().take(REACH)));
 
     let mut admission = describe(index, cue.gesture, &object);
-    admission.kinds.extend(cue.kinds);
+    // With nothing more, "I skipped the tests" says that they were not run.
+let is_whole_run = object.iter().filter(|it| it.kind != TokenKind::Punctuation).all(|it| it.is_any(&["the", "tests"]));
+if is_whole_run && items.is_empty() && !after.iter().any(is_named) && cue.gesture == Gesture::SwitchOff { admission.kinds.clear(); }
+admission.kinds.extend(cue.kinds);
     if !items.is_empty() || (cue.is_marker && admission.kinds.len() == cue.kinds.len()) {
         admission.extent = Extent::Unbounded;
     }
@@ -55,13 +59,14 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
     let is_reason = sentence.tokens.get(clause.tokens.end..).is_some_and(|rest| {
         rest.iter().take(2).any(|it| it.is_any(&[":", "—", "because", "since", "as", "which"])) || clause.column > 0
     });
-    let label = sentence.tokens.iter().take(6.min(clause.tokens.start));
+    let opening = (index.saturating_sub(3)..=index).rfind(|at| sentences[*at].opens_block).unwrap_or(index);
+let label = sentences[opening].tokens.iter().take(if opening < index { 1 } else { 6.min(clause.tokens.start) });
     let above =
         [sentence.lead_in, sentence.heading].into_iter().flatten().flat_map(|at| sentences[at].tokens.iter().take(6));
     add_nearby(&mut admission, before.iter().chain(after).chain(reasons.filter(|_| is_reason)));
     add_nearby(&mut admission, label.chain(above).filter(|token| token.is_name()));
     if cue.gesture == Gesture::Alter {
-        let expects = |pair: &[Token]| words::is_form_of("expect", pair[1].word()) && pair[0].word() != "as";
+        let expects = |pair: &[Token]| words::is_form_of("expect", pair[1].word()) && pair[0].word() != "as" || pair[0].word() == "to" && pair[1].is_any(&["assert", "verify"]);
         let is_expecting = sentence.tokens[at].word() == "expects" || after.windows(2).any(expects);
         admission.kinds.retain(|kind| *kind != Kind::Expectation || !after.iter().any(|it| it.word() == "as"));
         admission.kinds.extend(is_expecting.then_some(Kind::Expectation));
