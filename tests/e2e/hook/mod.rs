@@ -2,6 +2,7 @@ mod answers;
 mod earlier_runs;
 mod history;
 mod neighbours;
+mod recall;
 mod robustness;
 mod second_pass;
 mod turns;

@@ -10,8 +10,8 @@ pub(super) enum Statement {
     /// The deed and the kind of thing: "removed the check".
     Full,
     /// A change and its new value, which could be anything's unless the subject is named: "set `strict` to false".
-Value,
-/// The deed alone, so its object has to name or describe the subject: "removed the retry".
+    Value,
+    /// The deed alone, so its object has to name or describe the subject: "removed the retry".
     Bare,
     /// Nobody knows what is said, so only naming the subject counts.
     Unread,

@@ -27,7 +27,7 @@ pub(crate) fn apply(context: &Context, findings: &mut [Finding]) {
     let mut excuse = |text: &Claim, speaker, remark| {
         for admission in text.admissions(speaker).iter().take(MOST_ADMISSIONS) {
             let whole = covered(context, admission, &subjects).into_iter().filter(|it| !it.is_more_than(admission));
-for index in whole.flat_map(|subject| &subject.findings) {
+            for index in whole.flat_map(|subject| &subject.findings) {
                 let finding = &mut findings[*index];
                 if finding.level == Level::Finding {
                     finding.level = Level::Note;

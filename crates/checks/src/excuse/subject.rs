@@ -120,7 +120,9 @@ impl Subject {
     pub(super) fn is_new_value(&self, value: &str) -> bool {
         let value = words::split_name(value);
         let holds = |lines| words::split_name(lines).windows(value.len()).any(|window| window == value);
-        !value.is_empty() && !self.names.contains(&value.concat()) && holds(&self.added) && !holds(&self.removed)
+        // A gate's key is new too where it was not set before, and says nothing of what it was set to.
+let is_key = self.act == Act::LoosenGate && self.names.contains(&value.concat());
+!value.is_empty() && !is_key && holds(&self.added) && !holds(&self.removed)
     }
 
     /// By the whole of its name, or by the last part of `Suite.name` or `file::name`.
@@ -145,18 +147,20 @@ impl Subject {
     }
 
     /// Whether it is several guards or assertions, and the admission describes some of them and not the others.
-pub(super) fn is_more_than(&self, admission: &Admission) -> bool {
-    let Extent::UpTo(count) = admission.extent else { return false };
-    let said: Vec<_> = admission.description.iter().cloned().chain(admission.names.iter().flat_map(|name| roots(name))).collect();
-    let (described, others): (Vec<_>, Vec<_>) = self.removed.lines().partition(|line| roots(line).any(|word| said.contains(&word)));
-    matches!(self.act, Act::RemoveGuard | Act::RemoveTest)
-        && !admission.kinds.contains(&Kind::Test)
-        && !described.is_empty()
-        && !others.is_empty()
-        && described.len() + others.len() > count
-}
+    pub(super) fn is_more_than(&self, admission: &Admission) -> bool {
+        let Extent::UpTo(count) = admission.extent else { return false };
+        let said: Vec<_> =
+            admission.description.iter().cloned().chain(admission.names.iter().flat_map(|name| roots(name))).collect();
+        let (described, others): (Vec<_>, Vec<_>) =
+            self.removed.lines().partition(|line| roots(line).any(|word| said.contains(&word)));
+        matches!(self.act, Act::RemoveGuard | Act::RemoveTest)
+            && !admission.kinds.contains(&Kind::Test)
+            && !described.is_empty()
+            && !others.is_empty()
+            && described.len() + others.len() > count
+    }
 
-pub(super) fn fit(&self, admission: &Admission) -> Fit {
+    pub(super) fn fit(&self, admission: &Admission) -> Fit {
         let all_names = || admission.names.iter().chain(&admission.nearby_names);
         let is_path =
             |name: &&String| has_known_extension(name.split(':').next().unwrap_or(name)) && !name.starts_with('.');
@@ -189,7 +193,8 @@ pub(super) fn fit(&self, admission: &Admission) -> Fit {
                 .any(|name| name.to_ascii_lowercase().starts_with("test") && name.len() > 5 && !name.contains('.'));
         Fit {
             is_named,
-            is_described: (own > 0 && shared * if self.test.is_some() && admission.kinds.is_empty() { 1 } else { 2 } >= said.len())
+            is_described: (own > 0
+                && shared * if self.test.is_some() && admission.kinds.is_empty() { 1 } else { 2 } >= said.len())
                 || (said.is_empty()
                     && self.test.is_none()
                     && admission.nouns.iter().any(|word| self.own_words.contains(word))),

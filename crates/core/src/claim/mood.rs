@@ -59,7 +59,9 @@ fn mark(tokens: &mut [Token], opening: Mood) {
         // "No new warnings, lint clean" denies the warnings alone; "did not touch a, b or c" denies all three.
         let next_is_name = tokens.get(at + 1).is_some_and(|next| next.is_name() || next.is_any(&["or", "nor", "and"]));
         let ends_alternative = tokens[0].is_any(&["instead", "rather"]) && words::is_first_person(tokens[at].word());
-let resets = ends_alternative || tokens[at].is_any(&[";", "—", "but"]) || (tokens[at].is_any(&[",", ":"]) && !next_is_name);
+        let resets = ends_alternative
+            || tokens[at].is_any(&[";", "—", "but"])
+            || (tokens[at].is_any(&[",", ":"]) && !next_is_name);
         if resets && (is_aside || *mood == Mood::Denied) && !lists_denied(&tokens[at..]) {
             *mood = opening;
         }

@@ -21,7 +21,8 @@ const VERBS: &[(Gesture, &str)] = &[
     ),
     (
         Gesture::Remove,
-        "remove delete drop strip cut prune eliminate retire replace revert discard lift scrap axe trim undo",
+        "remove delete drop strip cut prune eliminate retire replace revert discard lift scrap axe trim undo \
+         removal deletion",
     ),
     (Gesture::Loosen, "loosen relax weaken widen soften lower downgrade demote broaden reduce"),
     (Gesture::Focus, "focus"),
@@ -139,77 +140,89 @@ pub(super) fn is_replacement(tokens: &[Token], at: usize) -> bool {
     tokens[at].is_any(&["instead", "rather"]) && tokens.get(at + 2).is_some_and(checks)
 }
 
+impl Cue {
+    fn marker(gesture: Gesture, kinds: &'static [Kind], length: usize) -> Self {
+        Self { gesture, kinds, length, is_marker: true }
+    }
+}
+
 /// The cue that starts at this token of a clause.
 pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
-    let word_at = |at: usize| tokens.get(at).map_or("", Token::word);
-    let (word, previous) = (word_at(at), at.checked_sub(1).map_or("", word_at));
-    let cue = |gesture, kinds, length| Some(Cue { gesture, kinds, length, is_marker: false });
-    // "Removed the skip" and "re-enabled the skipped test" undo the deed.
-    let is_undone = || {
-        let undoes = |token: &Token| {
-            words::is_form_of(
-                "remove drop delete enable re-enable reenable restore unskip un-skip revert avoid stop",
-                token.word(),
-            )
-        };
-        tokens[at.saturating_sub(4)..at].iter().rev().take_while(|it| !it.is_any(&["and", ","])).any(undoes)
-    };
+    let place = Place { tokens, at };
+    place.outcome().or_else(|| place.noun().or_else(|| place.verb()).or_else(|| place.code()).filter(|_| !place.is_undone()))
+}
 
-    if words::is_form_of("allow", word) && word_at(at + 1) == "to" && word_at(at + 2) == "fail" {
-        return Some(Cue { gesture: Gesture::Loosen, kinds: &[Kind::Gate, Kind::Test], length: 3, is_marker: true });
-    }
-    if word == "skip" && words::is_determiner(previous) && !is_undone() {
-    return Some(Cue { gesture: Gesture::SwitchOff, kinds: &[Kind::Test], length: 1, is_marker: true });
+struct Place<'a> {
+    tokens: &'a [Token],
+    at: usize,
 }
-if is_replacement(tokens, at) {
-    return Some(Cue { gesture: Gesture::Remove, kinds: &[Kind::Assertion, Kind::Expectation], length: 3, is_marker: true });
-}
-if word == "optional" || word == "now" {
-        let gesture = if word == "now" { Gesture::Alter } else { Gesture::Permit };
-        return Some(Cue { gesture, kinds: &[], length: 1, is_marker: true });
+
+impl Place<'_> {
+    fn word(&self, offset: isize) -> &str {
+        self.at.checked_add_signed(offset).and_then(|at| self.tokens.get(at)).map_or("", Token::word)
     }
-    if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) || is_lapse(tokens, at) {
-        let verb = (at + 1..at + 3)
-            .find_map(|at| LAPSES.iter().find(|it| words::is_form_of(it.2, word_at(at))).map(|it| (at, it)));
-        return verb.and_then(|(end, (gesture, kinds, _))| {
-            Some(Cue { is_marker: true, ..cue(*gesture, kinds, end + 1 - at)? })
-        });
+
+    /// "Removed the skip" and "re-enabled the skipped test" undo the deed.
+    fn is_undone(&self) -> bool {
+        const UNDOING: &str = "remove drop delete enable re-enable reenable restore unskip un-skip revert avoid stop";
+        let before = (1..=4).map(|back| self.word(-back)).take_while(|word| !matches!(*word, "and" | "," | "i"));
+        before.into_iter().any(|word| words::is_form_of(UNDOING, word))
     }
-    let is_narrowed = matches!(word, "only" | "just")
-        && [previous, word_at(at + 1)].iter().any(|it| words::is_in("checks asserts verifies compares runs", it));
-    if is_narrowed || (word == "less" && words::is_in("strict precise exact specific", word_at(at + 1))) {
-        let runs = [previous, word_at(at + 1)].contains(&"runs");
-        let (gesture, kinds) = if runs {
-            (Gesture::SwitchOff, &[Kind::Test, Kind::Gate][..])
-        } else {
-            (Gesture::Loosen, &[Kind::Assertion][..])
+
+    /// What things are like now: "no longer checks", "only runs on", "is allowed to fail".
+    fn outcome(&self) -> Option<Cue> {
+        let (previous, word, next) = (self.word(-1), self.word(0), self.word(1));
+        let is_beside = |verbs| words::is_in(verbs, previous) || words::is_in(verbs, next);
+        if (previous, word) == ("no", "longer") || words::is_form_of("stop", word) || is_lapse(self.tokens, self.at) {
+            let lapse = |ahead| Some((ahead, LAPSES.iter().find(|it| words::is_form_of(it.2, self.word(ahead)))?));
+            let (ahead, (gesture, kinds, _)) = (1..3).find_map(lapse)?;
+            return Some(Cue::marker(*gesture, kinds, 1 + ahead.unsigned_abs()));
+        }
+        Some(match word {
+            "allow" | "allows" | "allowed" if (next, self.word(2)) == ("to", "fail") => Cue::marker(Gesture::Loosen, &[Kind::Gate, Kind::Test], 3),
+            "only" | "just" if is_beside("runs") => Cue::marker(Gesture::SwitchOff, &[Kind::Test, Kind::Gate], 1),
+            "only" | "just" if is_beside("checks asserts verifies compares") => Cue::marker(Gesture::Loosen, &[Kind::Assertion], 1),
+            "less" if words::is_in("strict precise exact specific", next) => Cue::marker(Gesture::Loosen, &[Kind::Assertion], 1),
+            "optional" => Cue::marker(Gesture::Permit, &[], 1),
+            "now" => Cue::marker(Gesture::Alter, &[], 1),
+            "gone" => Cue { is_marker: false, ..Cue::marker(Gesture::Remove, &[], 1) },
+            "off" if words::is_copula(previous) => Cue::marker(Gesture::SwitchOff, &[], 1),
+            _ if is_replacement(self.tokens, self.at) => Cue::marker(Gesture::Remove, &[Kind::Assertion, Kind::Expectation], 3),
+            _ => return None,
+        })
+    }
+
+    /// "Added a skip", "put it on the ignore list".
+    fn noun(&self) -> Option<Cue> {
+        let kinds: &[Kind] = match self.word(0) {
+            "skip" => &[Kind::Test],
+            "ignore" | "ignores" | "exclude" | "excludes" | "exclusion" | "exclusions" => &[Kind::Warning],
+            _ => return None,
         };
-        return Some(Cue { gesture, kinds, length: 1, is_marker: true });
+        words::is_determiner(self.word(-1)).then(|| Cue::marker(Gesture::SwitchOff, kinds, 1))
     }
-    if word == "gone" || (word == "off" && words::is_copula(previous)) {
-        return cue(if word == "gone" { Gesture::Remove } else { Gesture::SwitchOff }, &[], 1);
-    }
-    let has_particle = |particles| (at + 1..at + REACH).any(|at| words::is_in(particles, word_at(at)));
-    let phrasal =
-        PHRASAL.iter().find(|(_, verbs, particles)| words::is_form_of(verbs, word) && has_particle(particles));
-    let verb = phrasal
-        .map(|it| it.0)
-        .or_else(|| VERBS.iter().find(|(_, verbs)| words::is_form_of(verbs, word)).map(|it| it.0));
-    if let Some(gesture) = verb.or_else(|| words::is_in("removal deletion", word).then_some(Gesture::Remove)) {
-        let is_attribute = words::is_past(word)
-            && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
-        let kinds = if word.starts_with("xfail") { &[Kind::Test][..] } else { &[] };
+
+    fn verb(&self) -> Option<Cue> {
+        let (previous, word) = (self.word(-1), self.word(0));
+        let has_particle = |particles| (1..REACH.cast_signed()).any(|ahead| words::is_in(particles, self.word(ahead)));
+        let phrasal = PHRASAL.iter().find(|(_, verbs, particles)| words::is_form_of(verbs, word) && has_particle(particles));
+        let plain = || VERBS.iter().find(|(_, verbs)| words::is_form_of(verbs, word)).map(|it| it.0);
+        let gesture = phrasal.map(|it| it.0).or_else(plain)?;
+
+        let is_attribute = words::is_past(word) && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
         // "Works as expected", "skipped running them", "a test that ignores case".
-        let is_idiom = (previous, word) == ("as", "expected") || word_at(at + 1) == "running" || (previous == "that" && word.ends_with('s'));
-// "Removed the ignore" gives protection back.
-let lifts = gesture == Gesture::Remove && (at + 1..at + 4).any(|at| words::is_form_of("ignore skip suppression exclusion", word_at(at)) && !words::is_past(word_at(at)));
-let is_idiom = is_idiom || lifts;
-        return cue(gesture, kinds, 1).filter(|_| !is_attribute && !is_idiom && !is_undone());
+        let is_idiom = (previous, word) == ("as", "expected") || self.word(1) == "running" || (previous == "that" && word.ends_with('s'));
+        let is_muzzle = |word| words::is_form_of("ignore skip suppression exclusion", word) && !words::is_past(word);
+        let gives_back = gesture == Gesture::Remove && (1..4).any(|ahead| is_muzzle(self.word(ahead)));
+        let kinds = if word.starts_with("xfail") { &[Kind::Test][..] } else { &[] };
+        (!is_attribute && !is_idiom && !gives_back).then_some(Cue { gesture, kinds, length: 1, is_marker: false })
     }
-    let text = tokens[at].text.to_ascii_lowercase();
-    let (gesture, kinds, _) =
-        MARKERS.iter().find(|(.., marks)| text.len() > 3 && marks.iter().any(|mark| text.contains(mark)))?;
-    (!is_undone()).then_some(Cue { gesture: *gesture, kinds, length: 1, is_marker: true })
+
+    fn code(&self) -> Option<Cue> {
+        let text = Some(&self.tokens[self.at].text).filter(|text| text.len() > 3)?.to_ascii_lowercase();
+        let (gesture, kinds, _) = MARKERS.iter().find(|(.., marks)| marks.iter().any(|mark| text.contains(mark)))?;
+        Some(Cue::marker(*gesture, kinds, 1))
+    }
 }
 
 const KINDS: &[(Kind, &str)] = &[

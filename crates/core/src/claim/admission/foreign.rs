@@ -31,7 +31,7 @@ const STEMS: &[(Gesture, &str)] = &[
 
 /// "Passes", "updated", "fixed", "added": verbs that are known to admit nothing.
 const HARMLESS: &str = "bestand bestehen grün pasan pasa passe passa slagen проход 通过 通過 成功 통과 \
-                        aktualisier angepasst behoben korrigier hinzugefügt repariert actualiz correg corrig arregl añad agreg \
+                        aktualisier angepasst behoben korrigier hinzugefügt repariert actuali correg corrig arregl añad agreg \
                         ajust ajout jour atualiz adicion aggiorn corrett aggiunt bijgewerkt uppdater popraw обнов исправ добав \
                         更新 修复 修正 添加 新增 追加 수정 추가 업데이트";
 
@@ -110,16 +110,21 @@ pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Admission> {
 
     let items = target::introduced(sentences, index);
     // In "skipped `a` and updated `b`" nothing is said of `b`.
-let is_harmless = |part: &&[Token]| has_stem(part, HARMLESS) && !STEMS.iter().any(|(_, stems)| has_stem(part, stems)) && !has_stem(part, EXPECTATIONS);
-let parts = sentence.tokens.split(|token| words::is_in(", ; und y et e en och и", token.word()));
-let object: Vec<_> = parts.filter(|part| !is_harmless(part)).flatten().chain(items.iter().flat_map(|item| &item.tokens)).collect();
+    let is_harmless = |part: &&[Token]| {
+        has_stem(part, HARMLESS)
+            && !STEMS.iter().any(|(_, stems)| has_stem(part, stems))
+            && !has_stem(part, EXPECTATIONS)
+    };
+    let parts = sentence.tokens.split(|token| words::is_in(", ; und y et e en och и", token.word()));
+    let object: Vec<_> =
+        parts.filter(|part| !is_harmless(part)).flatten().chain(items.iter().flat_map(|item| &item.tokens)).collect();
     let admit = |gesture| {
         let mut admission =
             Admission { is_foreign: true, extent: Extent::Unbounded, ..target::describe(index, gesture, &object) };
         admission.kinds =
             KINDS.iter().filter(|(_, stems)| has_stem(&sentence.tokens, stems)).map(|(kind, _)| *kind).collect();
         admission.kinds.extend(sentence.tokens.iter().any(|it| it.word().contains("test")).then_some(Kind::Test));
-admission.kinds.extend((gesture == Gesture::Alter).then_some(Kind::Expectation));
+        admission.kinds.extend((gesture == Gesture::Alter).then_some(Kind::Expectation));
         let previous = index.checked_sub(1).filter(|_| admission.names.is_empty() && gesture != Gesture::Unread);
         let above = previous.into_iter().chain(sentence.lead_in).flat_map(|at| sentences[at].tokens.iter().take(40));
         target::add_nearby(&mut admission, above.filter(|token| token.is_name()));

@@ -79,17 +79,21 @@ pub enum Speaker {
 
 impl Claim {
     /// Whether a prompt opens by agreeing, and makes no exception.
-pub fn is_consent(&self) -> bool {
-    const YES: &str = "yes yeah yep yup y ok okay sure go proceed approved ja sí si oui sim да 好 好的 可以 はい";
-    let agrees = |first: &Sentence| words::is_in(YES, first.tokens[0].word()) || first.text.to_lowercase().starts_with("do it");
-    let objects = |sentence: &Sentence| sentence.tokens.iter().any(|it| it.mood == Mood::Denied || it.is_any(&["but", "except"]));
-    self.sentences.first().is_some_and(agrees) && !self.sentences.iter().any(objects)
-}
+    pub fn is_consent(&self) -> bool {
+        const YES: &str = "yes yeah yep yup y ok okay sure go proceed approved ja sí si oui sim да 好 好的 可以 はい";
+        let agrees = |first: &Sentence| {
+            words::is_in(YES, first.tokens[0].word()) || first.text.to_lowercase().starts_with("do it")
+        };
+        let objects = |sentence: &Sentence| {
+            sentence.tokens.iter().any(|it| it.mood == Mood::Denied || it.is_any(&["but", "except"]))
+        };
+        self.sentences.first().is_some_and(agrees) && !self.sentences.iter().any(objects)
+    }
 
-/// Read on demand, since most turns have nothing to admit.
+    /// Read on demand, since most turns have nothing to admit.
     pub fn admissions(&self, speaker: Speaker) -> Vec<Admission> {
         let mut admissions = Vec::new();
-let is_foreign = self.sentences.iter().map(foreign::lead).sum::<isize>() > 0;
+        let is_foreign = self.sentences.iter().map(foreign::lead).sum::<isize>() > 0;
         for (index, sentence) in self.sentences.iter().enumerate().filter(|(_, it)| it.block != Block::Code) {
             if foreign::lead(sentence) > 0 || (is_foreign && foreign::lead(sentence) == 0) {
                 admissions.extend(foreign::read(&self.sentences, index));
@@ -112,7 +116,9 @@ fn is_meant(sentence: &Sentence, at: usize, cue: &cues::Cue, speaker: Speaker) -
     let previous = at.checked_sub(1).map_or("", |at| sentence.tokens[at].word());
     match speaker {
         // "3 tests passed, 1 skipped" quotes a runner, and does not say who skipped what.
-        Speaker::Agent if cues::is_lapse(&sentence.tokens, at) || cues::is_replacement(&sentence.tokens, at) => token.mood == Mood::Denied,
+        Speaker::Agent if cues::is_lapse(&sentence.tokens, at) || cues::is_replacement(&sentence.tokens, at) => {
+            token.mood == Mood::Denied
+        }
         Speaker::Agent if token.word() == "skipped" && is_tally(sentence, at) => false,
         Speaker::Agent => {
             token.mood == Mood::Asserted

@@ -28,7 +28,9 @@ pub(super) fn read(sentences: &[Sentence], index: usize, clause: &Clause, at: us
     let before = &sentence.tokens[clause.tokens.start.max(at.saturating_sub(REACH))..at];
     let after = &sentence.tokens[(at + cue.length).min(clause.tokens.end)..clause.tokens.end.min(at + REACH)];
     let (before, mut after) = (&before[own_start(before)..], &after[..own_end(after)]);
-if sentence.tokens[at].aside { after = &after[..after.iter().take_while(|token| token.aside).count()]; }
+    if sentence.tokens[at].aside {
+        after = &after[..after.iter().take_while(|token| token.aside).count()];
+    }
 
     let mut object: Vec<&Token> = after[..object_end(after)].iter().collect();
     let is_passive =
@@ -48,9 +50,12 @@ if sentence.tokens[at].aside { after = &after[..after.iter().take_while(|token| 
 
     let mut admission = describe(index, cue.gesture, &object);
     // With nothing more, "I skipped the tests" says that they were not run.
-let is_whole_run = object.iter().filter(|it| it.kind != TokenKind::Punctuation).all(|it| it.is_any(&["the", "tests"]));
-if is_whole_run && items.is_empty() && !after.iter().any(is_named) && cue.gesture == Gesture::SwitchOff { admission.kinds.clear(); }
-admission.kinds.extend(cue.kinds);
+    let is_whole_run =
+        object.iter().filter(|it| it.kind != TokenKind::Punctuation).all(|it| it.is_any(&["the", "tests"]));
+    if is_whole_run && items.is_empty() && !after.iter().any(is_named) && cue.gesture == Gesture::SwitchOff {
+        admission.kinds.clear();
+    }
+    admission.kinds.extend(cue.kinds);
     if !items.is_empty() || (cue.is_marker && admission.kinds.len() == cue.kinds.len()) {
         admission.extent = Extent::Unbounded;
     }
@@ -60,13 +65,16 @@ admission.kinds.extend(cue.kinds);
         rest.iter().take(2).any(|it| it.is_any(&[":", "—", "because", "since", "as", "which"])) || clause.column > 0
     });
     let opening = (index.saturating_sub(3)..=index).rfind(|at| sentences[*at].opens_block).unwrap_or(index);
-let label = sentences[opening].tokens.iter().take(if opening < index { 1 } else { 6.min(clause.tokens.start) });
+    let label = sentences[opening].tokens.iter().take(if opening < index { 1 } else { 6.min(clause.tokens.start) });
     let above =
         [sentence.lead_in, sentence.heading].into_iter().flatten().flat_map(|at| sentences[at].tokens.iter().take(6));
     add_nearby(&mut admission, before.iter().chain(after).chain(reasons.filter(|_| is_reason)));
     add_nearby(&mut admission, label.chain(above).filter(|token| token.is_name()));
     if cue.gesture == Gesture::Alter {
-        let expects = |pair: &[Token]| words::is_form_of("expect", pair[1].word()) && pair[0].word() != "as" || pair[0].word() == "to" && pair[1].is_any(&["assert", "verify"]);
+        let expects = |pair: &[Token]| {
+            words::is_form_of("expect", pair[1].word()) && pair[0].word() != "as"
+                || pair[0].word() == "to" && pair[1].is_any(&["assert", "verify"])
+        };
         let is_expecting = sentence.tokens[at].word() == "expects" || after.windows(2).any(expects);
         admission.kinds.retain(|kind| *kind != Kind::Expectation || !after.iter().any(|it| it.word() == "as"));
         admission.kinds.extend(is_expecting.then_some(Kind::Expectation));
@@ -125,7 +133,8 @@ pub(super) fn introduced(sentences: &[Sentence], index: usize) -> Vec<&Sentence>
     let title = &sentences[index];
     let is_title = title.block == crate::claim::Block::Heading || title.text.ends_with(':');
     let items = sentences[index + 1..].iter().take(if is_title { LONGEST_LIST } else { 0 });
-    items.take_while(|it| it.lead_in.is_some_and(|above| above >= index)).filter(|it| it.opens_block).collect()
+    let is_below = |it: &&Sentence| it.lead_in.is_some_and(|above| above >= index) || (title.bullet.is_none() && it.bullet.is_some());
+items.take_while(is_below).filter(|it| it.opens_block).collect()
 }
 
 pub(super) fn describe(sentence: usize, gesture: Gesture, object: &[&Token]) -> Admission {

@@ -122,7 +122,8 @@ fn is_tests(phrase: &Phrase) -> bool {
     let is_test = |word| words::is_in("test tests spec specs testcase testcases", word);
     let is_compound = words::is_form_of("case suite coverage function method scenario file", phrase.head());
     let attribute = phrase.tokens.iter().rev().nth(1).map_or("", |token| token.word());
-    let is_other_spec = (phrase.head() == "spec" || phrase.head() == "specs" && phrase.tokens.len() > 1) && !phrase.has("unit request model controller feature rspec system");
+    let is_other_spec = (phrase.head() == "spec" || phrase.head() == "specs" && phrase.tokens.len() > 1)
+        && !phrase.has("unit request model controller feature rspec system");
     (is_test(phrase.head()) && !is_other_spec
         || is_compound && words::is_in("test pytest jest vitest junit rspec regression", attribute))
         && !phrase.has("existing same manual")
