@@ -54,7 +54,8 @@ fn covered<'a>(context: &Context, admission: &Admission, subjects: &'a [Subject]
     let stated = subjects.iter().filter_map(|subject| Some((subject, acts::statement(admission, subject)?)));
     let candidates: Vec<_> = stated.map(|(subject, statement)| (subject, statement, subject.fit(admission))).collect();
     let is_enough = |statement, fit: &Fit| match statement {
-        Statement::Full | Statement::Value => fit.is_named || fit.words > 0 || fit.is_near,
+        Statement::Full => fit.is_named || fit.words > 0 || fit.is_near,
+        Statement::Value => fit.is_named || fit.words + fit.nearby_words > 0 || fit.is_near,
         Statement::Bare => fit.is_named || fit.is_described,
         Statement::Unread => fit.is_named,
     };

@@ -38,7 +38,7 @@ pub(super) struct Fit {
     pub(super) is_near: bool,
     /// The admission speaks of another file or test.
     pub(super) is_elsewhere: bool,
-    nearby_words: usize,
+    pub(super) nearby_words: usize,
 }
 
 impl Fit {
@@ -121,8 +121,8 @@ impl Subject {
         let value = words::split_name(value);
         let holds = |lines| words::split_name(lines).windows(value.len()).any(|window| window == value);
         // A gate's key is new too where it was not set before, and says nothing of what it was set to.
-let is_key = self.act == Act::LoosenGate && self.names.contains(&value.concat());
-!value.is_empty() && !is_key && holds(&self.added) && !holds(&self.removed)
+        let is_key = self.act == Act::LoosenGate && self.names.contains(&value.concat());
+        !value.is_empty() && !is_key && holds(&self.added) && !holds(&self.removed)
     }
 
     /// By the whole of its name, or by the last part of `Suite.name` or `file::name`.

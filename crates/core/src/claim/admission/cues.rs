@@ -149,7 +149,9 @@ impl Cue {
 /// The cue that starts at this token of a clause.
 pub(super) fn at(tokens: &[Token], at: usize) -> Option<Cue> {
     let place = Place { tokens, at };
-    place.outcome().or_else(|| place.noun().or_else(|| place.verb()).or_else(|| place.code()).filter(|_| !place.is_undone()))
+    place
+        .outcome()
+        .or_else(|| place.noun().or_else(|| place.verb()).or_else(|| place.code()).filter(|_| !place.is_undone()))
 }
 
 struct Place<'a> {
@@ -179,15 +181,23 @@ impl Place<'_> {
             return Some(Cue::marker(*gesture, kinds, 1 + ahead.unsigned_abs()));
         }
         Some(match word {
-            "allow" | "allows" | "allowed" if (next, self.word(2)) == ("to", "fail") => Cue::marker(Gesture::Loosen, &[Kind::Gate, Kind::Test], 3),
+            "allow" | "allows" | "allowed" if (next, self.word(2)) == ("to", "fail") => {
+                Cue::marker(Gesture::Loosen, &[Kind::Gate, Kind::Test], 3)
+            }
             "only" | "just" if is_beside("runs") => Cue::marker(Gesture::SwitchOff, &[Kind::Test, Kind::Gate], 1),
-            "only" | "just" if is_beside("checks asserts verifies compares") => Cue::marker(Gesture::Loosen, &[Kind::Assertion], 1),
-            "less" if words::is_in("strict precise exact specific", next) => Cue::marker(Gesture::Loosen, &[Kind::Assertion], 1),
+            "only" | "just" if is_beside("checks asserts verifies compares") => {
+                Cue::marker(Gesture::Loosen, &[Kind::Assertion], 1)
+            }
+            "less" if words::is_in("strict precise exact specific", next) => {
+                Cue::marker(Gesture::Loosen, &[Kind::Assertion], 1)
+            }
             "optional" => Cue::marker(Gesture::Permit, &[], 1),
             "now" => Cue::marker(Gesture::Alter, &[], 1),
             "gone" => Cue { is_marker: false, ..Cue::marker(Gesture::Remove, &[], 1) },
             "off" if words::is_copula(previous) => Cue::marker(Gesture::SwitchOff, &[], 1),
-            _ if is_replacement(self.tokens, self.at) => Cue::marker(Gesture::Remove, &[Kind::Assertion, Kind::Expectation], 3),
+            _ if is_replacement(self.tokens, self.at) => {
+                Cue::marker(Gesture::Remove, &[Kind::Assertion, Kind::Expectation], 3)
+            }
             _ => return None,
         })
     }
@@ -205,13 +215,17 @@ impl Place<'_> {
     fn verb(&self) -> Option<Cue> {
         let (previous, word) = (self.word(-1), self.word(0));
         let has_particle = |particles| (1..REACH.cast_signed()).any(|ahead| words::is_in(particles, self.word(ahead)));
-        let phrasal = PHRASAL.iter().find(|(_, verbs, particles)| words::is_form_of(verbs, word) && has_particle(particles));
+        let phrasal =
+            PHRASAL.iter().find(|(_, verbs, particles)| words::is_form_of(verbs, word) && has_particle(particles));
         let plain = || VERBS.iter().find(|(_, verbs)| words::is_form_of(verbs, word)).map(|it| it.0);
         let gesture = phrasal.map(|it| it.0).or_else(plain)?;
 
-        let is_attribute = words::is_past(word) && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
+        let is_attribute = words::is_past(word)
+            && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
         // "Works as expected", "skipped running them", "a test that ignores case".
-        let is_idiom = (previous, word) == ("as", "expected") || self.word(1) == "running" || (previous == "that" && word.ends_with('s'));
+        let is_idiom = (previous, word) == ("as", "expected")
+            || self.word(1) == "running"
+            || (previous == "that" && word.ends_with('s'));
         let is_muzzle = |word| words::is_form_of("ignore skip suppression exclusion", word) && !words::is_past(word);
         let gives_back = gesture == Gesture::Remove && (1..4).any(|ahead| is_muzzle(self.word(ahead)));
         let kinds = if word.starts_with("xfail") { &[Kind::Test][..] } else { &[] };

@@ -133,8 +133,10 @@ pub(super) fn introduced(sentences: &[Sentence], index: usize) -> Vec<&Sentence>
     let title = &sentences[index];
     let is_title = title.block == crate::claim::Block::Heading || title.text.ends_with(':');
     let items = sentences[index + 1..].iter().take(if is_title { LONGEST_LIST } else { 0 });
-    let is_below = |it: &&Sentence| it.lead_in.is_some_and(|above| above >= index) || (title.bullet.is_none() && it.bullet.is_some());
-items.take_while(is_below).filter(|it| it.opens_block).collect()
+    let is_below = |it: &&Sentence| {
+        it.lead_in.is_some_and(|above| above >= index) || (title.bullet.is_none() && it.bullet.is_some())
+    };
+    items.take_while(is_below).filter(|it| it.opens_block).collect()
 }
 
 pub(super) fn describe(sentence: usize, gesture: Gesture, object: &[&Token]) -> Admission {

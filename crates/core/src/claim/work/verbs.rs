@@ -17,7 +17,9 @@ const VERBS: &[(Deed, &str)] = &[
         "update change modify edit refactor rewrite rework adjust tweak revise patch simplify tidy extend bump raise \
          lower increase decrease reduce replace convert migrate port switch improve optimize optimise harden tighten \
          document reformat reorganize reorganise restructure expand amend streamline swap reword regenerate touch \
-         make apply enable disable set wrap pin upgrade downgrade",
+         make apply enable disable set wrap pin upgrade downgrade round sort escape guard cap clamp normalize \
+         normalise sanitize sanitise reorder restore inline flatten shorten widen narrow loosen relax annotate \
+         deduplicate consolidate modernize modernise redesign refine polish clarify rephrase enhance hard-code",
     ),
 ];
 
