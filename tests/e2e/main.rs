@@ -17,6 +17,8 @@ mod history;
 
 mod hook;
 
+mod inputs;
+
 #[cfg(unix)]
 mod install;
 

@@ -24,6 +24,8 @@ pub const TRANSCRIPT_LINE_BYTES: usize = 16 << 20;
 pub const EARLIER_TURNS_BYTES: u64 = 8 << 20;
 /// The most of one command's output that is kept, half from its head and half from its tail.
 pub const OUTPUT_BYTES: usize = 256 << 10;
+/// The most of one prompt that is kept, likewise: what is asked stands before or after a long paste.
+pub const PROMPT_BYTES: usize = 64 << 10;
 /// How long the hook may take.
 pub const HOOK_TIME: Duration = Duration::from_secs(3);
 

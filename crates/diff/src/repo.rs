@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use git2::{Config, ErrorCode, Repository, RepositoryOpenFlags};
+use git2::{Config, ConfigLevel, ErrorCode, Repository, RepositoryOpenFlags};
 use trust_issues_core::limits::Deadline;
 
 use crate::error::{Error, Result};
@@ -46,7 +46,11 @@ impl Repo {
         let hash = Hash(git.object_format());
         // Attribute look-ups would load the real index, which libgit2 is slow to read, and cannot when split or sparse.
         git.set_index(&mut git2::Index::new_ext(hash.0)?)?;
-        let config = git.config()?.snapshot()?;
+        let mut config = git.config()?;
+        if let Some(file) = env::var_os("GIT_CONFIG_GLOBAL").filter(|file| !file.is_empty()) {
+            config.add_file(file.as_ref(), ConfigLevel::Global, true)?;
+        }
+        let config = config.snapshot()?;
         Ok(Self {
             root: git.workdir().unwrap_or(git.path()).components().collect(),
             uses_reftable: config.get_str("extensions.refstorage").is_ok_and(|storage| storage == "reftable"),

@@ -17,7 +17,9 @@ mod tests;
 mod tree;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 
+pub use tree_sitter::{Allocator, set_allocator};
 use trust_issues_core::change::{FileChange, Side, Skipped};
 use trust_issues_core::limits::Deadline;
 use trust_issues_core::paths;
@@ -42,25 +44,22 @@ impl Analysis {
         let mut analysis = Self { outlines: vec![None; files.len()], ..Self::default() };
         let queue = analysis.queue(files);
         let bytes = queue.iter().map(|&(index, _)| size(&files[index])).sum();
-        let parsing = deadline.share(0.7);
-        let parsed =
-            parallel::map(&queue, bytes, |&(index, profile)| tree::parse_both(&files[index], profile, parsing));
-        let mut sources = Vec::new();
-        for (&(index, _), parsed) in queue.iter().zip(parsed) {
-            match parsed.unwrap_or(Err(INTERNAL_ERROR)) {
-                Ok(sides) => sources.push((index, sides)),
-                Err(reason) => analysis.skip(&files[index], reason),
-            }
-        }
-        let collected = parallel::map(&sources, bytes / 4, |(_, sides)| {
-            let facts = sides.each_ref().map(|source| facts::collect(source, assertion_helpers));
-            (facts.each_ref().map(Outline::of), facts)
+        let parsing = deadline.share(0.8);
+        // Facts borrow from their source, so each source has a place of its own to stay in.
+        let sources: Vec<_> = queue.iter().map(|&(index, profile)| (index, profile, OnceLock::new())).collect();
+        let collected = parallel::map(&sources, bytes, |(index, profile, place)| {
+            let sides = tree::parse_both(&files[*index], profile, parsing)?;
+            let facts = place.get_or_init(|| sides).each_ref().map(|source| facts::collect(source, assertion_helpers));
+            Ok((facts.each_ref().map(Outline::of), facts))
         });
         let mut examined = Vec::new();
-        for (&(index, _), collected) in sources.iter().zip(collected) {
-            let Some((outlines, sides)) = collected else {
-                analysis.skip(&files[index], INTERNAL_ERROR);
-                continue;
+        for (&(index, _), collected) in queue.iter().zip(collected) {
+            let (outlines, sides) = match collected.unwrap_or(Err(INTERNAL_ERROR)) {
+                Ok(collected) => collected,
+                Err(reason) => {
+                    analysis.skip(&files[index], reason);
+                    continue;
+                }
             };
             analysis.outlines[index] = Some(outlines);
             if is_own_code(&files[index].path) && !sides.iter().any(facts::Facts::is_generated) {

@@ -31,7 +31,9 @@ pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
     }
     let outlines =
         (0..inquiry.files.len()).filter_map(|file| Some((file, inquiry.analysis.outline(file, Side::After)?)));
-    let product = outlines.filter(|(file, _)| !paths::is_test(&inquiry.files[*file].path));
+    let product = outlines.filter(|(file, outline)| {
+        outline.symbols.iter().any(|it| it.is_stub) && !paths::is_test(&inquiry.files[*file].path)
+    });
     let mut stubs =
         product.flat_map(|(file, outline)| outline.symbols.iter().filter(|it| it.is_stub).map(move |it| (file, it)));
     let found = stubs.find(|(file, stub)| is_meant(inquiry, work, *file, stub) && !is_disclosed(inquiry, work, stub));

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use super::step::{Action, Call, FileEdit, Record, Reply, Step};
 use super::{Format, files};
-use crate::limits::{Deadline, OUTPUT_BYTES};
+use crate::limits::{Deadline, OUTPUT_BYTES, PROMPT_BYTES};
 use crate::turn::{Command, Edit, Event, Outcome, Turn};
 
 /// Where a session took place.
@@ -169,6 +169,7 @@ impl<'a> Assembly<'a> {
             work.into_events(root, self.place, &mut turn.events);
         }
         turn.has_gaps |= turn.prompts.is_empty();
+        turn.prompts.iter_mut().for_each(|prompt| _ = drop_middle(prompt, PROMPT_BYTES));
         turn.final_message = self.message.map(|last| last.text);
         turn.directory = self.directory.map(PathBuf::from);
         turn
@@ -214,7 +215,7 @@ impl Work {
                 let saved = saved.filter(|_| !place.deadline.has_passed());
                 match saved.map(|saved| files::saved_output(&place.transcript.with_extension("").join(saved))) {
                     Some(Ok(whole)) => (state.output, state.output_cut) = whole,
-                    _ => state.output_cut |= drop_middle(&mut state.output),
+                    _ => state.output_cut |= drop_middle(&mut state.output, OUTPUT_BYTES),
                 }
                 events.push(Event::Command(Command { line, ..state }));
             }
@@ -223,10 +224,10 @@ impl Work {
     }
 }
 
-fn drop_middle(output: &mut String) -> bool {
-    let is_long = output.len() > OUTPUT_BYTES;
+fn drop_middle(output: &mut String, most_bytes: usize) -> bool {
+    let is_long = output.len() > most_bytes;
     if is_long {
-        let half = OUTPUT_BYTES / 2;
+        let half = most_bytes / 2;
         output.replace_range(output.floor_char_boundary(half)..output.ceil_char_boundary(output.len() - half), "\n");
     }
     is_long

@@ -53,7 +53,7 @@ impl Span<'_> {
         for step in &self.moves.steps {
             self.repo.add_differing_paths([step.start, step.result], &mut paths)?;
         }
-        for pick in self.moves.steps.iter().filter_map(|step| step.pick).chain(self.after.pending) {
+        for pick in self.moves.steps.iter().filter_map(|step| step.pick) {
             self.repo.add_differing_paths([pick.base, Some(pick.picked)], &mut paths)?;
         }
         Ok(paths)

@@ -151,3 +151,10 @@ fn commits_are_found_without_a_reflog_and_none_is_created() {
     assert_eq!(added_by(&project, |project| project.git("checkout -q other")), NOTHING);
     assert!(!project.root.join(".git/logs").exists());
 }
+
+#[test]
+fn a_squash_that_was_thrown_away_is_no_work() {
+    let project = project();
+    let before = project.remember();
+    assert_eq!(listed(&project.git("merge -q --squash other; restore -SW .").work_since(&before)), NOTHING);
+}

@@ -1,13 +1,12 @@
-//! Copies a parser's tree into a [`Source`] in one walk, with a cursor and no recursion.
+//! Copies a parser's tree into a [`Source`] in one walk.
 
-use tree_sitter::{Tree, TreeCursor};
+use tree_sitter::Tree;
 
 use super::node::Data;
+use super::walk::{Halt, Step, Tracing, walk};
 use super::{Source, Token};
 use crate::profile::{Profile, Role};
 
-/// Facts are found by walking up from a node, so depth multiplies their cost.
-const DEEPEST: usize = 1_000;
 /// The kind of a node that the grammar lacks. No named node has this number.
 const IMPLIED: u16 = 0;
 
@@ -16,6 +15,7 @@ pub(super) fn lower<'t>(
     path: &'t str,
     text: &'t str,
     profile: &'static Profile,
+    tracing: Tracing,
 ) -> Result<Source<'t>, &'static str> {
     let newlines = text.match_indices('\n').map(|(at, _)| at + 1);
     let source = Source {
@@ -30,26 +30,18 @@ pub(super) fn lower<'t>(
     };
     let roles = vec![None; source.language.node_kind_count()];
     let mut lowering = Lowering { source, roles, open: Vec::new(), brackets: Vec::new(), last_closed: 0, field: 0 };
-    let mut cursor = tree.walk();
     let mut entered = Vec::new();
-    loop {
-        let (mut entry, descend) = lowering.enter(&cursor);
-        if descend && cursor.goto_first_child() {
-            entered.push(entry);
-            if entered.len() > DEEPEST {
-                return Err(super::parse::TOO_DEEP);
-            }
-            continue;
-        }
-        loop {
-            lowering.leave(entry);
-            if cursor.goto_next_sibling() {
-                break;
-            }
-            let Some(parent) = entered.pop() else { return Ok(lowering.source) };
-            cursor.goto_parent();
-            entry = parent;
-        }
+    let walked = walk(tree, tracing, |step| {
+        entered.drain(usize::from(step.depth)..).rev().for_each(|entry| lowering.leave(entry));
+        let (entry, descend) = lowering.enter(step);
+        entered.push(entry);
+        descend
+    });
+    entered.into_iter().rev().for_each(|entry| lowering.leave(entry));
+    match walked {
+        Ok(()) => Ok(lowering.source),
+        Err(Halt::TooDeep) => Err(super::parse::TOO_DEEP),
+        Err(Halt::Diverged) => lower(tree, path, text, profile, Tracing::None),
     }
 }
 
@@ -74,47 +66,47 @@ struct Lowering<'t> {
 
 impl<'t> Lowering<'t> {
     /// Also says whether to go into the node's children.
-    fn enter(&mut self, cursor: &TreeCursor) -> (Entry, bool) {
-        let node = cursor.node();
-        let is_leaf = node.child_count() == 0;
-        if !node.is_named() {
+    fn enter(&mut self, node: Step) -> (Entry, bool) {
+        let is_leaf = node.is_leaf;
+        if !node.is_named {
             if is_leaf {
-                self.punctuation(node.byte_range());
+                self.punctuation(node.bytes());
             }
             return (Entry::Dropped, !is_leaf);
         }
         let profile = self.source.profile;
-        let known = self.roles.get_mut(usize::from(node.kind_id()));
-        let role = known.map_or(Role::Other, |role| *role.get_or_insert_with(|| profile.role_of(node.kind())));
+        let name = || self.source.language.node_kind_for_id(node.kind).unwrap_or_default();
+        let known = self.roles.get_mut(usize::from(node.kind));
+        let role = known.map_or(Role::Other, |role| *role.get_or_insert_with(|| profile.role_of(name())));
         if role == Role::Comment {
-            self.source.comments.push(node.byte_range());
+            self.source.comments.push(node.bytes());
             return (Entry::Dropped, false);
         }
         if role == Role::Transparent && is_leaf && !self.open.is_empty() {
-            self.punctuation(node.byte_range());
+            self.punctuation(node.bytes());
             return (Entry::Dropped, false);
         }
         let inherited = std::mem::take(&mut self.field);
-        let field = cursor.field_id().map_or(inherited, u16::from);
+        let field = if node.field == 0 { inherited } else { node.field };
         if role == Role::Transparent && !is_leaf && !self.open.is_empty() {
             self.field = field;
             return (Entry::Dropped, true);
         }
 
-        let written = || self.source.text.get(node.byte_range()).unwrap_or_default();
+        let written = || self.source.text.get(node.bytes()).unwrap_or_default();
         let role = match role {
             Role::Jump if written().starts_with("return") => Role::Return,
             Role::Jump if written().starts_with("throw") => Role::Throw,
             role => role,
         };
         let variable = (role == Role::Variable).then(|| written().trim_start_matches('$'));
-        self.open_node(node.kind_id(), field, role);
+        self.open_node(node.kind, field, role);
         if let Some(name) = variable {
-            self.push(Token::new(name, false), node.byte_range());
+            self.push(Token::new(name, false), node.bytes());
             return (Entry::Kept, false);
         }
 
-        let start = node.start_byte();
+        let start = node.bytes().start;
         let opening = self.source.text.as_bytes().get(start);
         // A template that follows `each` is a table, whose rows have to be told apart.
         let is_table = opening == Some(&b'`') && self.source.tokens.last().is_some_and(|last| last.is("each"));
@@ -124,7 +116,7 @@ impl<'t> Lowering<'t> {
             self.push(Token::new("(", false), start..start);
         }
         if is_leaf || role == Role::Text {
-            self.leaf(node.byte_range(), role == Role::Text);
+            self.leaf(node.bytes(), role == Role::Text);
         }
         (if is_bare { Entry::Parenthesised } else { Entry::Kept }, !is_leaf && role != Role::Text)
     }

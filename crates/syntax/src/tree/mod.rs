@@ -1,7 +1,7 @@
 //! One side of a file as flat arrays of nodes and tokens.
 //!
 //! Nodes give the structure. Expressions are read from tokens, which works alike in every language, inside macros and
-//! around parse errors. The parser's own types stay in `parse` and `lower`.
+//! around parse errors. The parser's own types stay in `parse`, `walk` and `lower`.
 
 mod chain;
 mod expr;
@@ -9,6 +9,7 @@ mod lower;
 mod node;
 mod parse;
 mod token;
+mod walk;
 
 use std::ops::Range;
 

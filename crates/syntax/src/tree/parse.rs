@@ -9,6 +9,7 @@ use trust_issues_core::limits::Deadline;
 
 use super::Source;
 use super::lower::lower;
+use super::walk::{Trace, Tracing};
 use crate::profile::Profile;
 
 pub(super) const TOO_DEEP: &str = "it is nested too deeply";
@@ -39,11 +40,11 @@ pub(crate) fn parse_both<'t>(
 
     let mut parser = Parser::new();
     parser.set_language(&(profile.grammar)()).map_err(|_| "its grammar could not be loaded")?;
-    let mut tree = parse(&mut parser, old, None, deadline)?;
-    let lowered = lower(&tree, file.path_on(Side::Before), before, profile)?;
+    let (mut tree, mut trace) = (parse(&mut parser, old, None, deadline)?, Trace::default());
+    let lowered = lower(&tree, file.path_on(Side::Before), before, profile, Tracing::Record(&mut trace))?;
     edits(old, new).iter().rev().for_each(|edit| tree.edit(edit));
-    let tree = parse(&mut parser, new, Some(&tree).filter(|_| !old.is_empty()), deadline)?;
-    Ok([lowered, lower(&tree, &file.path, after, profile)?])
+    let reparsed = parse(&mut parser, new, Some(&tree).filter(|_| !old.is_empty()), deadline)?;
+    Ok([lowered, lower(&reparsed, &file.path, after, profile, Tracing::Replay(&trace))?])
 }
 
 fn refuse(text: &str) -> Result<(), &'static str> {
@@ -78,7 +79,7 @@ fn parse(parser: &mut Parser, text: &str, old: Option<&Tree>, deadline: Deadline
 }
 
 /// The runs of lines that differ, in order, each in the old text's positions.
-fn edits(old: &str, new: &str) -> Vec<InputEdit> {
+pub(super) fn edits(old: &str, new: &str) -> Vec<InputEdit> {
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let diff = similar::TextDiff::configure().timeout(Duration::from_millis(20)).diff_slices(&old, &new);
     let advance = |(byte, point): (usize, Point), lines: &[&str]| {
