@@ -94,8 +94,15 @@ impl<'s> Change<'s> {
             return old;
         }
         let lines = self.changes[file.index].lines();
-        let kept_above = old.saturating_sub(1 + lines.removed.partition_point(|(line, _)| *line < old) as u32);
+        let removed = &lines.removed[..lines.removed.partition_point(|(line, _)| *line < old)];
+        let kept_above = old.saturating_sub(1 + removed.len() as u32);
         let above = lines.added.iter().fold(kept_above, |above, (line, _)| above + u32::from(*line <= above));
+        // The lines just above that were only indented anew are still above.
+        let run = removed.iter().rev().zip((0..old).rev()).take_while(|((line, _), next)| line == next).count();
+        let added = &lines.added[lines.added.partition_point(|(line, _)| *line <= above)..];
+        let pairs = removed[removed.len() - run..].iter().zip(added).zip(above + 1..);
+        let above = above
+            + pairs.take_while(|((was, now), line)| now.0 == *line && was.1.trim() == now.1.trim()).count() as u32;
         let source = file.sides[AFTER].source;
         (above + 1).min(source.line_at(source.text.trim_end().len()))
     }
