@@ -149,6 +149,8 @@ pub(crate) enum Mark<'s> {
     Name(String),
     /// The type that a function belongs to, where it is not written inside it.
     Owner(&'s str),
+    /// A name that stands for a value, where no `=` says so.
+    Binding(&'s str, Expr<'s>),
     /// The closure that runs, where it is not the last argument.
     Code(Node<'s>),
     Mute(Silence),

@@ -86,7 +86,7 @@ impl<'s> Collector<'s, '_> {
         match node.role() {
             Role::Import => self.facts.imports.push(expr),
             Role::Function | Role::Type => self.define(node, node.name().unwrap_or_default(), node),
-            Role::Attribute => self.suppress_by(node),
+            Role::Attribute => self.annotate(node),
             Role::Binding => self.bind(node),
             Role::Call if self.read_from.replace(expr.range().start) != Some(expr.range().start) => {
                 self.call(node, &expr.chain())
@@ -196,8 +196,15 @@ impl<'s> Collector<'s, '_> {
         }
     }
 
-    fn suppress_by(&mut self, attribute: Node<'s>) {
+    /// What an attribute says wherever it stands, and not only on a definition.
+    fn annotate(&mut self, attribute: Node<'s>) {
         let mut marks = (attribute.source.profile.attribute)(&attribute.expr().chain());
+        let parameter =
+            attribute.parent().filter(|outer| outer.parent().is_some_and(|list| list.role() == Role::Parameters));
+        if let (Some(parameter), [Mark::Guard(name)]) = (parameter, &marks[..]) {
+            return self
+                .guard(Guard::validation(name, attribute.expr(), parameter.expr().after(attribute.expr())), attribute);
+        }
         marks.retain(|mark| matches!(mark, Mark::Suppression(_)));
         self.apply(marks, attribute);
     }
@@ -309,6 +316,7 @@ impl<'s> Collector<'s, '_> {
                 Mark::Support => self.unit().is_test_code = true,
                 Mark::Name(name) => self.unit().name = name,
                 Mark::Owner(owner) => self.unit().owner = Some(owner),
+                Mark::Binding(name, value) => self.unit().bindings.push(Binding { name, position: 0, value, node }),
                 Mark::Code(code) => self.unit().code = code,
                 Mark::Mute(silence) => self.mute(silence, false, node),
                 Mark::MuteIf(silence) => self.mute(silence, true, node),

@@ -43,10 +43,15 @@ impl<'s> Handler<'s> {
         let protected =
             parent.body().filter(|body| *body != catch).map_or(parent.expr().until(first_catch.expr()), Node::expr);
         let head = body.map_or(expr, |body| expr.until(body.expr()));
-        let mut types =
-            head.words().filter(|word| word.starts_with(char::is_uppercase) || word.ends_with("_error")).peekable();
-        let catches_all =
-            types.peek().is_none() || types.any(|word| ANY_ERROR.contains(&word) || word.starts_with("Assertion"));
+        let mut types = head
+            .words()
+            .filter(|word| word.starts_with(char::is_uppercase) || (word.contains('_') && head.has("std")))
+            .peekable();
+        let catches_all = types.peek().is_none()
+            || types.any(|word| {
+                ANY_ERROR.contains(&word)
+                    || name::starts_with_word(word, &["Assert", "Assertion", "Expectation", "Xunit"])
+            });
         Self { expr, protected, catches_all, is_silent: body.is_none_or(is_quiet), passes_on: passes_on(catch) }
     }
 

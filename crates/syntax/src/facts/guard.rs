@@ -103,6 +103,9 @@ const CHECKED_THINGS: &[&str] = &[
     "user",
 ];
 
+/// Classes whose every method refuses something.
+const CHECKING_CLASSES: &[&str] = &["Assert", "Validate", "Preconditions", "Guard", "Ensure", "Contract"];
+
 /// Whether a function of this name exists to refuse something.
 pub(crate) fn is_validation(name: &str) -> bool {
     let Some(verb) = name::words(name).next() else { return false };
@@ -133,7 +136,10 @@ pub(super) fn of_call<'s>(chain: &Chain<'s>) -> Vec<Guard<'s>> {
             && link.receiver.is_empty()
             && inside.string().is_none()
             && chain.expr.node().parent().is_some_and(|parent| parent.role() == Role::Block);
-        if is_precondition || is_validation(link.name) {
+        if is_precondition
+            || is_validation(link.name)
+            || (CHECKING_CLASSES.contains(&chain.head()) && guards.is_empty())
+        {
             guards.push(Guard::validation(link.name, chain.expr, inside));
         } else if name::is_any(link.name, &["get", "post", "put", "patch", "delete", "use", "all", "Depends"]) {
             let named = link.arguments().into_iter().filter_map(|argument| Some((argument.word()?, argument)));
@@ -179,11 +185,22 @@ pub(super) fn of_return(statement: Node, branch: Node) -> Option<GuardKind> {
         "invalid",
         "denied",
         "bad",
+        "perror",
+        "unprocessable",
     ];
     let value = statement.expr().from(1).bare();
     let is_status = |number: f64| (400.0..600.0).contains(&number) && number.fract() == 0.0;
+    let is_error = |word: &str| {
+        let is_errno =
+            matches!(word, "EINVAL" | "ENOMEM" | "ERANGE" | "EPERM" | "EACCES" | "EIO" | "ENOENT" | "EOVERFLOW");
+        is_errno || name::has_word(word, ERRORS) || (name::has_word(word, &["not"]) && name::has_word(word, &["found"]))
+    };
     let says_error = |expr: Expr| {
-        expr.to(60).words().any(|word| name::has_word(word, ERRORS))
+        expr.to(60)
+            .tokens()
+            .iter()
+            .filter(|token| token.is_word() || token.text.starts_with(':'))
+            .any(|token| is_error(token.text))
             || (expr.len() > 1 && expr.to(60).tokens().iter().filter_map(|token| token.number()).any(is_status))
     };
     let is_empty = super::is_quiet(statement) && !value.is("true");
@@ -191,7 +208,7 @@ pub(super) fn of_return(statement: Node, branch: Node) -> Option<GuardKind> {
         statement.previous().filter(|before| before.role() == Role::Call && branch.condition() != Some(*before));
     if says_error(value) && !value.has_at(0, "<")
         || value.has_at(0, "-")
-        || is_empty && said_before.is_some_and(|call| says_error(call.expr()))
+        || (is_empty || value.number().is_some()) && said_before.is_some_and(|call| says_error(call.expr()))
     {
         Some(GuardKind::Refusal)
     } else {

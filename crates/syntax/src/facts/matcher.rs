@@ -297,7 +297,7 @@ fn value_strength(value: Expr) -> Strength {
 /// Any error, an error of some type or with some message, or both.
 fn error_strength(values: &[Expr]) -> Strength {
     const ANY_ERROR: &[&str] =
-        &["Error", "Exception", "BaseException", "Throwable", "StandardError", "RuntimeException"];
+        &["Error", "Exception", "BaseException", "Throwable", "StandardError", "RuntimeException", "exception"];
     let tokens = || values.iter().flat_map(|value| value.tokens());
     let has_message = tokens().any(|token| token.kind == TokenKind::Text && !matches!(token.text, "" | ".*" | "/.*/"));
     let accepts_any = tokens().any(|token| token.is_any(ANY_ERROR));

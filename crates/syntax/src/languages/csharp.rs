@@ -25,7 +25,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Role::Attribute, &["attribute"]),
         (Role::Block, &["block", "arrow_expression_clause"]),
         (Role::Binding, &["variable_declarator", "assignment_expression"]),
-        (Role::Call, &["invocation_expression", "object_creation_expression"]),
+        (Role::Call, &["invocation_expression", "object_creation_expression", "conditional_access_expression"]),
         (Role::If, &["if_statement"]),
         (Role::Loop, &["for_statement", "foreach_statement", "while_statement"]),
         (Role::Switch, &["switch_statement", "switch_expression"]),

@@ -69,6 +69,7 @@ pub(super) fn attribute<'s>(chain: &Chain<'s>) -> Marks<'s> {
             marks
         }
         "Disabled" | "Ignore" | "Ignored" | "DisabledUntil" => vec![Mark::Mute(Silence::Skipped)],
+        "Valid" | "Validated" => vec![Mark::Guard(link.name)],
         "ExpectedToFail" => vec![Mark::Mute(Silence::ExpectedToFail)],
         name if ["Disabled", "Enabled"].iter().filter_map(|verb| name.strip_prefix(verb)).any(is_circumstance) => {
             vec![Mark::MuteIf(Silence::Skipped)]
@@ -129,6 +130,7 @@ pub(super) fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
             let run = run.block.or(run.inside).unwrap_or(expr);
             asserted(Assertion::throwing(expr, run, &chain.links[at..], name == "assertThatNoException"))
         }
+        "verify" if arguments.get(1).is_some_and(|mode| mode.text() == "atLeast(0)") => vec![Mark::Nothing],
         "verify" if later.len() == 1 => {
             called(expr, &later[0], arguments.get(1).is_some_and(|mode| mode.chain().name() == "never"))
         }

@@ -82,6 +82,11 @@ fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
     let first = &chain.links[0];
     let subject = first.inside.or(first.block).unwrap_or(expr.to(1));
     match (link.name, &arguments[..]) {
+        ("let" | "let!" | "subject" | "subject!", names) if is_bare && let Some(value) = link.block => {
+            let names = names.iter().filter_map(|name| name.string()?.strip_prefix(':'));
+            let implicit = ["subject", "is_expected"].into_iter().filter(|_| link.name.starts_with("subject"));
+            names.chain(implicit).map(|name| Mark::Binding(name, value)).collect()
+        }
         ("skip" | "omit", _) if is_bare => vec![Mark::Mute(Silence::Skipped)],
         ("pending" | "pend", _) if is_bare => vec![Mark::Mute(Silence::ExpectedToFail)],
         ("to" | "not_to" | "to_not", [matcher, ..]) if first.name.contains("expect") => {

@@ -220,15 +220,19 @@ impl<'s> Edit<'s> {
         })
     }
 
-    /// Whether it tested a parameter whose type no longer allows null.
+    /// Whether it tested a parameter whose type no longer allows null, or tested the type that it now declares.
     fn is_ruled_out_by_type(&self, guard: &Guard) -> bool {
-        let optional = |at: At| {
-            let parameters = at.code.parameters().into_iter().flat_map(Node::children).map(Node::expr);
-            parameters
-                .filter(|parameter| parameter.has("?") && parameter.words().any(|word| guard.condition.has(word)))
-                .count()
+        let tested = |at: At<'s>| {
+            let parameters = at.code.parameters().into_iter().flat_map(Node::children);
+            parameters.filter(|parameter| parameter.expr().words().any(|word| guard.condition.has(word)))
         };
-        optional(self.now) < optional(self.old)
+        let optional = |at| tested(at).filter(|parameter| parameter.expr().has("?")).count();
+        let typed = |at| tested(at).filter(|parameter| parameter.field("type").is_some()).count();
+        let tests_type = guard
+            .condition
+            .words()
+            .any(|word| matches!(word, "is_int" | "is_string" | "is_array" | "is_bool" | "is_float" | "instanceof"));
+        (tests_type && typed(self.now) > typed(self.old)) || optional(self.now) < optional(self.old)
     }
 
     /// Whether little is left of what the guard protected.
@@ -245,7 +249,7 @@ impl<'s> Edit<'s> {
     fn is_delegated(&self, subject: &Bag) -> bool {
         const CHECKING: &[&str] = &[
             "parse", "schema", "valid", "check", "ensure", "require", "must", "expect", "clamp", "decode", "or",
-            "context", "try",
+            "context", "try", "at", "fetch",
         ];
         self.new_calls.iter().any(|(call, function)| match function {
             Some(function) => {
@@ -259,8 +263,8 @@ impl<'s> Edit<'s> {
     /// Whether a condition of another form, new to the function, looks at the same thing.
     fn is_still_tested(&self, guard: &Guard, subject: &Bag) -> bool {
         const DECIDING: &[&str] = &[
-            "if", "elif", "unless", "guard", "match", "switch", "when", "case", "while", "?", "?.", "??", "?:", "&.",
-            "||", "&&", "or", "and", "min", "max",
+            "if", "elif", "unless", "guard", "match", "switch", "when", "case", "while", "?", "?.", "?->", "??", "?:",
+            "&.", "||", "&&", "or", "and", "min", "max",
         ];
         let deciding = |at: At, without: Option<Expr>| {
             let source = at.facts().source;
