@@ -36,13 +36,13 @@ pub fn has_folder(path: &str, names: &[&str]) -> bool {
 pub fn is_test(path: &str) -> bool {
     let name = file_name(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let endings =
-        [".test", ".spec", ".cy", ".e2e", "_test", "_tests", "_spec", "_unittest", "-test", "Test", "Tests", "Spec"];
+    let endings = [".test", ".spec", ".cy", ".e2e", "_test", "_tests", "_spec", "_unittest", "-test", "Test", "Tests"];
     stem.starts_with("test_")
         || matches!(stem, "test" | "tests" | "conftest")
         || endings.iter().any(|ending| stem.ends_with(ending))
-        || has_folder(path, &["test", "tests", "__tests__", "spec", "e2e", "androidTest"])
-        || path.rsplit('/').skip(1).any(|folder| folder.ends_with("Tests"))
+        || (stem.ends_with("Spec") && !has_folder(path, &["Sources", "main"]))
+        || has_folder(path, &["test", "tests", "__tests__", "spec", "e2e"])
+        || path.rsplit('/').skip(1).any(|folder| folder.ends_with("Tests") || folder.ends_with("Test"))
 }
 
 pub fn is_docs(path: &str) -> bool {

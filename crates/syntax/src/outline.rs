@@ -98,14 +98,24 @@ fn is_stub(unit: &Unit) -> bool {
     let is_docstring = |statement: &Node| statement.role() == Role::Text && body.role() == Role::Block;
     let statements: Vec<_> = body.statements().into_iter().filter(|statement| !is_docstring(statement)).collect();
     match statements[..] {
-        [only] if only.role() == Role::Throw || only.role() == Role::Call && only.expr().len() <= 6 => {
+        [only] if only.role() == Role::Throw || only.role() == Role::Call && only.expr().len() <= 8 => {
             let fails = only.role() == Role::Throw
                 || name::is_any(
                     only.expr().chain().head(),
                     &["todo", "unimplemented", "panic", "fatalError", "raise", "error"],
                 );
-            fails
-                && only.expr().tokens().iter().any(|token| token.kind != TokenKind::Mark && says_unwritten(token.text))
+            // An override or a constructor that refuses with this error does so by design.
+            let is_unexplained = only.expr().has("UnsupportedOperationException")
+                && only.expr().len() <= 6
+                && !unit.whole.has_any(&["Override", "override"])
+                && unit.owner != Some(&unit.name);
+            is_unexplained
+                || fails
+                    && only
+                        .expr()
+                        .tokens()
+                        .iter()
+                        .any(|token| token.kind != TokenKind::Mark && says_unwritten(token.text))
         }
         [only] if only.expr().is("pass") || only.expr().text() == "..." => true,
         _ => {

@@ -36,6 +36,68 @@ fn an_outline_has_symbols_stubs_imports_and_comments() {
 }
 
 #[test]
+fn each_language_tells_a_stub_from_a_method_and_finds_its_imports() {
+    let stores = [
+        (
+            "Store.java",
+            "import a.B;\nclass Store {\n int read() { return 1; }\n void purge() { throw new UnsupportedOperationException(); }\n}\n",
+        ),
+        ("Store.kt", "import a.B\nclass Store {\n fun read() = 1\n fun purge(): Int = TODO()\n}\n"),
+        (
+            "Store.cs",
+            "using A;\nclass Store {\n int read() => 1;\n void purge() => throw new NotImplementedException();\n}\n",
+        ),
+        (
+            "store.rb",
+            "require 'a'\nclass Store\n def read = 1\n def purge\n  raise NotImplementedError, 'no purge yet'\n end\nend\n",
+        ),
+        (
+            "Store.php",
+            "<?php use A\\B;\nclass Store {\n function read() { return 1; }\n function purge() {\n  // TODO\n }\n}\n",
+        ),
+        (
+            "Store.swift",
+            "import A\nstruct Store {\n var read: Int { 1 }\n func purge() { fatalError(\"not implemented\") }\n}\n",
+        ),
+        (
+            "store.cpp",
+            "#include <a>\nclass Store {};\nint &Store::read() const { struct stat s; return n; }\nvoid Store::purge() { /* TODO */ }\n",
+        ),
+    ];
+    for (path, text) in stores {
+        let outline = outline(path, text);
+        let symbols: Vec<_> = outline.symbols.iter().map(|it| (&*it.name, it.owner.as_deref(), it.is_stub)).collect();
+        let expected = [("Store", None, false), ("read", Some("Store"), false), ("purge", Some("Store"), true)];
+        assert_eq!((&symbols[..], outline.import_lines), (&expected[..], vec![1..=1]), "{path}");
+    }
+}
+
+#[test]
+fn each_framework_names_a_test_and_counts_its_rows() {
+    let tests = [
+        (
+            "ATest.java",
+            "class ATest {\n@ParameterizedTest @ValueSource(ints = {1, 2})\nvoid adds(int n) { assertTrue(f(n)); }\n}\n",
+        ),
+        (
+            "ATest.kt",
+            "class ATest {\n@ParameterizedTest\n@CsvSource(\"1\", \"2\")\nfun `adds`(n: Int) { assertTrue(f(n)) }\n}\n",
+        ),
+        (
+            "ATests.cs",
+            "class ATests {\n[TestCase(1), TestCase(2)]\npublic void adds(int n) { Assert.True(F(n)); }\n}\n",
+        ),
+        ("a_spec.rb", "[1, 2].each do |n|\nit('adds') { expect(f(n)).to be true }\nend\n"),
+        ("ATest.php", "<?php\nit('adds', fn ($n) => expect(f($n))->toBeTrue())->with([1, 2]);\n"),
+        ("ATests.swift", "@Test(arguments: [1, 2]) func adds(n: Int) { #expect(f(n)) }\n"),
+        ("a_test.cpp", "TEST_CASE(\"adds\") {\nauto n = GENERATE(1, 2);\nCHECK(f(n));\n}\n"),
+    ];
+    for (path, text) in tests {
+        assert_eq!(outline(path, text).tests, [("adds".to_owned(), 2)], "{path}");
+    }
+}
+
+#[test]
 fn an_outline_counts_the_cases_of_a_test() {
     let text = "package a\nfunc TestRows(t *testing.T) {\nfor _, n := range []int{1, 2, 3} {\nassert.True(t, F(n))\n}\n}\nfunc TestOne(t *testing.T) {}\n";
     assert_eq!(outline("a_test.go", text).tests, [("TestRows".to_owned(), 3), ("TestOne".to_owned(), 1)]);
