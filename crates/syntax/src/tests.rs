@@ -131,6 +131,13 @@ fn files_left_when_the_time_is_up_are_named() {
 }
 
 #[test]
+fn kotlin_that_ends_in_an_annotation_is_read_to_its_end() {
+    for text in ["val size = 1\n@Suppress", "val size = 1\n@Suppress(\"a"] {
+        assert_eq!(analyse(&[edit("A.kt", "", text)]).skipped(), []);
+    }
+}
+
+#[test]
 fn a_parse_error_hides_nothing_around_it() {
     let [before, after] = [TEST, "it('adds', () => {\n});\n"].map(|test| format!("const = = 1;\n{test}"));
     assert_eq!(kinds(&analyse(&[edit("a.test.js", &before, &after)])), [LossKind::Assertion(Fate::Removed)]);

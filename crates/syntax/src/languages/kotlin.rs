@@ -59,6 +59,11 @@ fn prepare(text: &str) -> Result<Option<String>, &'static str> {
         }
         (start, above) = (start + line.len(), line.trim());
     }
+    // The scanner never returns from an annotation in which the text ends.
+    let last = text.rsplit('\n').next().unwrap_or_default();
+    if last.contains('@') {
+        shown.get_or_insert_with(|| text.to_owned()).replace_range(text.len() - last.len().., &last.replace('@', " "));
+    }
     Ok(shown)
 }
 

@@ -157,6 +157,7 @@ impl<'s> Edit<'s> {
         if guard.kind == GuardKind::Propagation
             || self.is_ruled_out_by_type(guard)
             || self.subject_is_gone(change, guard)
+            || self.step_is_gone(guard)
             || self.is_rewritten(guard)
         {
             return None;
@@ -218,6 +219,16 @@ impl<'s> Edit<'s> {
                 uses(self.old.whole, token.text).saturating_sub(uses(guard.expr, token.text) + usize::from(is_bound));
             parameters.contains(&token.text) || other_uses > 0 || change.product().lost_symbol(token)
         })
+    }
+
+    /// Whether it tested one result of a step that is gone with its other results, as in `output, status = run()`.
+    fn step_is_gone(&self, guard: &Guard) -> bool {
+        let earlier =
+            self.old.bindings.iter().filter(|binding| binding.value.range().end <= guard.condition.range().start);
+        let Some(tested) = earlier.clone().rfind(|binding| guard.condition.has(binding.name)) else { return false };
+        let mut others =
+            earlier.filter(|other| other.node == tested.node && other.name != "_" && !guard.condition.has(other.name));
+        others.any(|other| !self.words.has(hash_text(other.name)))
     }
 
     /// Whether it tested a parameter whose type no longer allows null, or tested the type that it now declares.

@@ -18,7 +18,8 @@ const OUT_OF_TIME: &str = "the time ran out";
 const DEEPEST_BRACKETS: usize = 2_000;
 /// Without a deadline too, no single file may hold up a run for longer.
 const LONGEST_PARSE: Duration = Duration::from_secs(5);
-/// Some scanners never report progress, but all come back for more text.
+/// Some scanners never report progress, but all come back for more text. A chunk runs on to the end of its line,
+/// because Kotlin's scanner never returns from an annotation in which the text ends.
 const CHUNK: usize = 4_096;
 
 /// The side before and the side after, or why the file cannot be examined.
@@ -69,7 +70,10 @@ fn refuse(text: &str) -> Result<(), &'static str> {
 
 fn parse(parser: &mut Parser, text: &str, old: Option<&Tree>, deadline: Deadline) -> Result<Tree, &'static str> {
     let mut read = |at: usize, _| match text.as_bytes().get(at..) {
-        Some(rest) if !deadline.has_passed() => &rest[..text.ceil_char_boundary(at + CHUNK) - at],
+        Some(rest) if !deadline.has_passed() => {
+            let line_end = rest.iter().skip(CHUNK).position(|&byte| byte == b'\n');
+            line_end.map_or(rest, |end| &rest[..=CHUNK + end])
+        }
         _ => &[][..],
     };
     let mut progress =
