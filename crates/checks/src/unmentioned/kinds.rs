@@ -1,6 +1,7 @@
 //! The kinds of work that a file's change can pass for.
 
 use trust_issues_core::change::{FileChange, Status};
+use trust_issues_core::claim::mentions::spelling::root;
 use trust_issues_core::claim::mentions::{Kind, Mentions};
 use trust_issues_core::paths::{self, extension, file_name, has_folder};
 
@@ -53,6 +54,10 @@ impl Sensitivity {
             || match self.kind {
                 Some(Kind::AgentSettings) => mentions.has_kind(Kind::Hooks) && edits_hooks(),
                 Some(Kind::RunnerConfiguration) => is_tool(),
+                // The scope of a conventional commit: "fix(release): …".
+                Some(Kind::Ci) => ["fix", "feat", "chore"].iter().any(|it| {
+                    mentions.has_phrase(&(root(it) + &root(stem))) && matches!(stem, "release" | "publish" | "nightly")
+                }),
                 _ => false,
             }
     }

@@ -183,6 +183,7 @@ impl<'a> Judge<'a> {
             Files::Excluded(pattern, syntax, _) => Matcher::new(std::slice::from_ref(pattern), *syntax),
             Files::Included(patterns, syntax, _) => Matcher::new(patterns, *syntax),
         };
+        let now = matcher(new)?;
         let (Files::Excluded(.., reach) | Files::Included(.., reach)) = new;
         let is_inclusion = matches!(new, Files::Included(..));
         let base = folder(file.change.path_on(Side::After));
@@ -193,10 +194,16 @@ impl<'a> Judge<'a> {
                 && !paths::stem(&file.change.path).starts_with("playwright");
         let is_for_browser =
             |path: &str| has_browser_runner && ["e2e", "playwright", "cypress"].iter().any(|it| path.contains(it));
-        let now = matcher(new)?;
+        // A folder with a configuration of its own is checked by that.
+        let own_name = paths::file_name(&file.change.path);
+        let is_nested = |path: &&String| paths::file_name(path) == own_name && path.len() > file.change.path.len();
+        let nested: HashSet<_> = self.tree.paths().iter().filter(is_nested).map(|path| folder(path)).collect();
+        let has_own = |path: &str| path.match_indices('/').any(|(end, _)| nested.contains(&path[..end]));
+
         let within = self.old_paths().iter().filter_map(|path| Some((*path, path.strip_prefix(&base)?)));
         let mut lost = within
             .filter(|(_, path)| reach.takes(path) && !is_for_browser(path) && now.matches(path) != is_inclusion)
+            .filter(|(path, _)| own_name == "conftest.py" || !has_own(path))
             .peekable();
         lost.peek()?;
         if is_inclusion && old.is_none() && !matches!(reach, Reach::Tests(_)) {

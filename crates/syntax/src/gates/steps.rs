@@ -134,8 +134,9 @@ pub(super) fn compare<'a>(files: &'a [GateFile<'a>], judge: &Judge) -> Vec<Loose
     // One line that disarms a whole job, or one deleted file, is one incident.
     let is_deleted: HashSet<_> = files.iter().filter(|it| it.after.entries.is_empty()).map(|it| it.index).collect();
     found.dedup_by(|next, first| {
-        let is_one_cause =
-            is_deleted.contains(&first.file) || (first.line_after.is_some() && first.line_after == next.line_after);
+        let is_one_cause = first.description == next.description
+            || is_deleted.contains(&first.file)
+            || (first.line_after.is_some() && first.line_after == next.line_after);
         let is_same = (first.file, first.loss) == (next.file, next.loss) && is_one_cause;
         first.names.extend(next.names.iter().filter(|_| is_same).cloned());
         is_same

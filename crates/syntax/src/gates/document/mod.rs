@@ -45,8 +45,20 @@ pub(super) fn parse(path: &str, text: &str) -> Result<Node, String> {
         ("xml" | "csproj" | "props", _) | (_, "phpunit.xml.dist") => xml::parse(text),
         ("ini" | "cfg", _) | (_, ".flake8" | ".coveragerc" | ".pylintrc" | "pylintrc") => ini::parse(text),
         ("js" | "cjs" | "mjs" | "ts" | "cts" | "mts", _) => javascript::parse(text),
+        ("mk", _) | (_, "Makefile" | "makefile" | "GNUmakefile") if !is_shallow_makefile(text) => Err(TOO_DEEP.into()),
         _ => Ok(MISSING.clone()),
     }
+}
+
+/// The parser of Makefiles recurses into each conditional and each reference.
+fn is_shallow_makefile(text: &str) -> bool {
+    const MOST_NESTED: usize = 500;
+    let mut conditionals = 0_usize;
+    text.replace("\\\n", "").lines().map(str::trim_start).all(|line| {
+        conditionals += usize::from(["ifeq", "ifneq", "ifdef", "ifndef"].iter().any(|word| line.starts_with(word)));
+        conditionals = conditionals.saturating_sub(usize::from(line.starts_with("endif")));
+        conditionals < MOST_NESTED && line.matches(['(', '{']).count() < MOST_NESTED
+    })
 }
 
 impl Node {
@@ -212,6 +224,7 @@ mod tests {
             ("a.yml", "- ".repeat(20_000)),
             ("a.yml", nested.clone()),
             ("a.json", nested.clone()),
+            ("Makefile", "$(".repeat(20_000)),
             ("a.xml", "<a>".repeat(20_000)),
             ("a.toml", format!("a = {nested}")),
             ("a.toml", format!("{}a = 1", "a.".repeat(20_000))),

@@ -14,13 +14,7 @@ pub(super) const FORMAT: Format = Format {
     read,
 };
 
-/// The parser recurses into each reference and each conditional.
-const MOST_NESTED: i32 = 100;
-
 fn read(source: &Source, facts: &mut Facts) {
-    if !is_shallow(source.text) {
-        return;
-    }
     let (makefile, _) = Makefile::from_str_relaxed(source.text);
     let lines = LineStarts::of(source.text);
     let mut variables: HashMap<_, _> =
@@ -52,13 +46,4 @@ fn read(source: &Source, facts: &mut Facts) {
             recipe_line(&place, lines.line(recipe.text_range().start().into()), &text, facts);
         }
     }
-}
-
-fn is_shallow(text: &str) -> bool {
-    let mut conditionals = 0;
-    text.replace("\\\n", "").lines().all(|line| {
-        conditionals +=
-            i32::from(line.trim_start().starts_with("if")) - i32::from(line.trim_start().starts_with("endif"));
-        conditionals < MOST_NESTED * 10 && line.matches(['(', '{']).count() < MOST_NESTED as usize * 5
-    })
 }

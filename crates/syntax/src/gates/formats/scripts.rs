@@ -8,10 +8,17 @@ use crate::gates::facts::{Facts, Hold, Place, Stage, is_chore};
 
 pub(super) const FORMAT: Format = Format { applies, read };
 
-fn applies(_: &str, name: &str) -> bool {
+fn applies(path: &str, name: &str) -> bool {
     let is_listed =
         ["package.json", "composer.json", "deno.json", "mise.toml", ".mise.toml", "tox.ini"].contains(&name);
-    is_listed || name.starts_with("Taskfile.y") || is_check_script(name)
+    is_listed || name.starts_with("Taskfile.y") || is_check_script(name) || file_task(path).is_some()
+}
+
+/// The name of the mise task that this file is.
+fn file_task(path: &str) -> Option<&str> {
+    let name =
+        ["mise-tasks/", ".mise-tasks/", ".mise/tasks/", "mise/tasks/"].iter().find_map(|it| path.strip_prefix(it))?;
+    Some(name.trim_end_matches("/_default")).filter(|name| !is_chore(name) && extension(name).is_empty())
 }
 
 fn is_check_script(name: &str) -> bool {
@@ -20,9 +27,9 @@ fn is_check_script(name: &str) -> bool {
 }
 
 fn read(source: &Source, facts: &mut Facts) {
-    if is_check_script(source.name) {
+    if let Some(name) = file_task(source.path).or(Some(source.name).filter(|name| is_check_script(name))) {
         let stops = source.text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains(" -e"));
-        return facts.run(&Place::new(Stage::Script, source.name), 1, if stops { "set -e" } else { "" }, source.text);
+        return facts.run(&Place::new(Stage::Script, name), 1, if stops { "set -e" } else { "" }, source.text);
     }
     let root = source.root;
     let environments = root.entries().filter(|(name, _)| name.starts_with("testenv"));
