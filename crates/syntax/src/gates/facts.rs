@@ -129,7 +129,8 @@ impl Facts {
             return;
         }
         // Our own hook answers on its output, and always exits 0.
-        let is_ignored = !invocation.decides && !(invocation.tool == THIS_TOOL && place.stage == Stage::AgentHook);
+        let is_own_hook = invocation.tool == THIS_TOOL && place.stage == Stage::AgentHook;
+        let is_ignored = !invocation.decides && !is_own_hook;
         let mut place =
             place.clone().lowered(is_ignored, Hold::Advisory, line).lowered(!invocation.is_reached, Hold::Off, line);
         place.directory.push_str(invocation.directory());
