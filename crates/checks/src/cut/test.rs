@@ -40,7 +40,7 @@ fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
                     format!("deleted this file of {tests}")
                 }
                 Holder::Test(_) => format!("removed the test {}", holder(loss)),
-                _ => format!("removed {tests} with {}", holder(loss)),
+                _ => format!("removed all {tests} of {}", holder(loss)),
             };
             let found = finding(context, loss, &TEST_REMOVED, Act::RemoveTest, message);
             Some(if with_guard && guards_went_openly(context) { found.as_note() } else { found })

@@ -177,6 +177,7 @@ pub(super) fn branch_of(node: Node) -> Option<Node> {
             Role::Block | Role::Else | Role::Return => child = parent,
             Role::If | Role::Unless => return Some(parent).filter(|_| parent.condition() != Some(child)),
             Role::Arm | Role::Catch => return Some(parent),
+            Role::Binding => return Some(parent).filter(|_| is_let_else(parent, child)),
             _ => return None,
         }
     }
@@ -187,6 +188,11 @@ pub(super) fn branch_of(node: Node) -> Option<Node> {
 pub(super) fn leading_to<'s>(branch: Node<'s>, inner: Expr<'s>) -> Expr<'s> {
     let head = branch.expr().through(inner);
     if branch.condition().is_some_and(|condition| !head.contains(condition.expr())) { branch.expr() } else { head }
+}
+
+fn is_let_else(binding: Node, block: Node) -> bool {
+    block.role() == Role::Block
+        && binding.expr().until(block.expr()).tokens().last().is_some_and(|last| last.is("else"))
 }
 
 /// The condition under which `node`, which is in a branch of this `if`, runs; and whether it runs when that fails.

@@ -1,18 +1,14 @@
 //! An assertion with its local names replaced by what they stand for, and how two of them compare.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 
+use super::At;
 use super::words::{Bag, is_value, telling};
-use super::{At, Change, Id};
-use crate::facts::{Assertion, Binding, Facet, Reach, Strength, UnitKind};
+use crate::facts::{Assertion, Facet, Reach, Strength};
 use crate::loss::Weakening;
 use crate::name;
-use crate::profile::Role;
-use crate::tree::{Expr, Token, TokenKind, hash_all, hash_text};
+use crate::tree::{Expr, Token, TokenKind, hash_all};
 
-const LONGEST_TERM: usize = 300;
-const DEEPEST_NAME: usize = 3;
 /// What floating-point arithmetic alone calls for.
 const ROUNDING: f64 = 1e-6;
 
@@ -25,179 +21,15 @@ pub(super) struct Check<'s> {
     pub(super) expected: Term<'s>,
     /// The function that does the asserting, where this is a call of one.
     pub(super) helper: Option<At<'s>>,
-    width: Option<f64>,
+    pub(super) width: Option<f64>,
     /// Equal for two that say the same of the same thing, in any style.
     pub(super) meaning: u64,
     /// Equal for two that are written alike.
     pub(super) wording: u64,
-    subject_hashes: [u64; 2],
+    /// As it is written, and with its names followed.
+    pub(super) subject_hashes: [u64; 2],
     /// It has been found to be what one of the other side became.
     pub(super) is_taken: Cell<bool>,
-}
-
-/// Makes checks, knowing the names and the helpers of a change's test code.
-pub(super) struct Reader<'s> {
-    bindings: HashMap<(Id, &'s str), Vec<&'s Binding<'s>>>,
-    functions: HashMap<(usize, &'s str), Vec<At<'s>>>,
-}
-
-impl<'s> Reader<'s> {
-    pub(super) fn new(change: &Change<'s>) -> Self {
-        let mut reader = Self { bindings: HashMap::new(), functions: HashMap::new() };
-        for at in (0..2).flat_map(|side| change.units(side)).filter(|at| at.is_test_code) {
-            for binding in &at.get().bindings {
-                reader.bindings.entry((at.id(), binding.name)).or_default().push(binding);
-            }
-            if at.kind == UnitKind::Function {
-                reader.functions.entry((at.side, &at.get().name)).or_default().push(at);
-            }
-        }
-        reader
-    }
-
-    /// The unit's assertions, and its calls of functions that assert.
-    pub(super) fn checks(&self, at: At<'s>) -> Vec<Check<'s>> {
-        let unit = at.get();
-        let mut checks: Vec<_> = unit.assertions.iter().map(|assertion| self.check(at, assertion.clone())).collect();
-        let starts: HashMap<_, _> =
-            checks.iter().enumerate().map(|(index, check)| (check.assertion.expr.range().start, index)).collect();
-        for call in &unit.calls {
-            let helper = self.helper(at, call.name, 2);
-            let expr = call.node.expr();
-            let is_statement = call
-                .node
-                .parent()
-                .is_some_and(|parent| matches!(parent.role(), Role::Block | Role::Closure | Role::Return));
-            match starts.get(&expr.range().start) {
-                Some(&index) if helper.is_some() => {
-                    let assertion = Assertion {
-                        reach: checks[index].assertion.reach,
-                        ..Assertion::new(expr, call.arguments, Strength::Unknown)
-                    };
-                    checks[index] = Check { helper, ..self.check(at, assertion) };
-                }
-                None if is_statement && (helper.is_some() || is_named_for_checking(call.name, expr)) => {
-                    checks.push(Check {
-                        helper,
-                        ..self.check(at, Assertion::new(expr, call.arguments, Strength::Unknown))
-                    });
-                }
-                _ => {}
-            }
-        }
-        checks.sort_by_key(|check| check.assertion.expr.range().start);
-        checks
-    }
-
-    pub(super) fn function(&self, from: At, name: &'s str) -> Option<At<'s>> {
-        let named = self.functions.get(&(from.side, name))?;
-        named.iter().take(50).find(|function| function.file.index == from.file.index).or(named.first()).copied()
-    }
-
-    /// The function of this name, if it asserts more than that its own set-up worked.
-    fn helper(&self, from: At, name: &'s str, depth: usize) -> Option<At<'s>> {
-        const SET_UP: &[&str] =
-            &["set", "setup", "create", "make", "new", "write", "init", "seed", "must", "wait", "open", "start", "git"];
-        let function = self.function(from, name).filter(|_| !name::starts_with_word(name, SET_UP))?;
-        let asserts = function.assertions.iter().any(|assertion| !assertion.is_about_set_up())
-            || (depth > 0
-                && function
-                    .get()
-                    .calls
-                    .iter()
-                    .take(20)
-                    .any(|call| self.helper(function, call.name, depth - 1).is_some()));
-        asserts.then_some(function)
-    }
-
-    fn check(&self, at: At<'s>, assertion: Assertion<'s>) -> Check<'s> {
-        let subject = self.term(at, assertion.subject);
-        let expected = assertion.expected.map(|expected| self.term(at, expected)).unwrap_or_default();
-        let value_of = |expr: Expr<'s>| {
-            expr.word().and_then(|word| self.binding(at, word, expr)).map_or(expr, |(_, binding)| binding.value)
-        };
-        let width = assertion.width(value_of);
-        let hash = |term: &Term| hash_all(term.iter().map(|token| token.hash));
-        let value = assertion.implied.map_or(hash(&expected), |implied| hash_all([hash_text(implied)]));
-        let manner = [
-            assertion.facet as u64,
-            assertion.strength as u64,
-            u64::from(assertion.is_negated),
-            width.map_or(0, f64::to_bits),
-        ];
-        let subject_hashes = [assertion.subject.hash(), hash(&subject)];
-        let meaning = hash_all([subject_hashes[1], value].into_iter().chain(manner));
-        let wording = hash_all(
-            [assertion.expr.hash(), subject_hashes[0], assertion.expected.map_or(0, Expr::hash)]
-                .into_iter()
-                .chain(manner),
-        );
-        Check {
-            at,
-            assertion,
-            subject,
-            expected,
-            helper: None,
-            width,
-            meaning,
-            wording,
-            subject_hashes,
-            is_taken: Cell::new(false),
-        }
-    }
-
-    /// The last one before this use, in the innermost unit that has one.
-    fn binding(&self, at: At<'s>, name: &'s str, used: Expr) -> Option<(At<'s>, &'s Binding<'s>)> {
-        at.lineage().find_map(|outer| {
-            let all = self.bindings.get(&(outer.id(), name))?;
-            let earlier = all.partition_point(|binding| binding.value.range().end <= used.range().start);
-            let last = if outer.unit == at.unit { earlier.checked_sub(1)? } else { earlier.saturating_sub(1) };
-            Some((outer, all[last]))
-        })
-    }
-
-    pub(super) fn term(&self, at: At<'s>, expr: Expr<'s>) -> Term<'s> {
-        let mut term = Vec::new();
-        self.extend(&mut term, at, expr, DEEPEST_NAME);
-        term
-    }
-
-    fn extend(&self, term: &mut Term<'s>, at: At<'s>, expr: Expr<'s>, depth: usize) {
-        for (index, token) in expr.tokens().iter().enumerate() {
-            if token.is_layout()
-                || token.is_any(&[".", "?.", "await", "&", "::", "new", "$", "self", "this"])
-                || expr.has_at(index + 1, "::")
-            {
-                continue;
-            }
-            let is_free = token.is_word()
-                && !(index > 0 && expr.has_at(index - 1, "."))
-                && !expr.has_at(index + 1, ":")
-                && !expr.has_at(index + 1, "=");
-            let bound = (is_free && depth > 0 && term.len() < LONGEST_TERM)
-                .then(|| self.binding(at, token.text, expr))
-                .flatten();
-            match bound.filter(|(_, binding)| binding.value.len() < LONGEST_TERM && !binding.value.has_at(0, "require"))
-            {
-                Some((outer, binding)) => {
-                    self.extend(term, outer, binding.value, depth - 1);
-                    // Names that take one value apart stand for different things.
-                    let pattern = binding.node.expr().until(binding.value);
-                    let comma = pattern.tokens().iter().find(|mark| mark.is(","));
-                    if pattern.has("{") {
-                        term.push(token)
-                    } else {
-                        term.extend(std::iter::repeat_n(comma, binding.position.min(8)).flatten())
-                    }
-                }
-                None => term.push(token),
-            }
-        }
-    }
-}
-
-fn is_named_for_checking(name: &str, call: Expr) -> bool {
-    call.has_at(0, name) && name::starts_with_word(name, &["check", "verify"])
 }
 
 impl<'s> Check<'s> {
@@ -241,6 +73,15 @@ impl<'s> Check<'s> {
         leads(&self.subject, &other.subject) || leads(&written(self), &written(other))
     }
 
+    /// Whether it has each of the values that `old` expected, alone or inside a longer text.
+    pub(super) fn has_values_of(&self, old: &Self) -> bool {
+        let has = |value: &Token| {
+            self.tokens()
+                .any(|own| own.hash == value.hash || (own.kind == TokenKind::Text && own.text.contains(value.text)))
+        };
+        old.expected.iter().filter(|token| is_value(token)).all(|value| has(value))
+    }
+
     /// Whether the two have a name or a value in common.
     pub(super) fn is_akin_to(&self, other: &Self) -> bool {
         let bag = |check: &Self| -> Bag {
@@ -272,6 +113,7 @@ impl<'s> Check<'s> {
             (Strength::Exact, Strength::Near) => {
                 new.width.filter(|&width| width > ROUNDING).map(|_| Weakening::Tolerance)
             }
+            (Strength::Exact, Strength::Truthy) if now.is_negated && !is_boolean => None,
             (Strength::Exact, Strength::Truthy) if is_boolean => {
                 let says_truthy = now.expr.words().any(|word| name::has_word(word, &["truthy", "falsy", "falsey"]));
                 says_truthy.then_some(Weakening::Vague)
@@ -317,7 +159,10 @@ impl<'s> Check<'s> {
         if let Some((old, now)) =
             old.number().zip(now.number()).filter(|_| self.assertion.is_bound && new.assertion.is_bound)
         {
-            return (if self.assertion.is_negated { now > old } else { now < old }).then_some(Weakening::Tolerance);
+            // A small step is a new expected value, such as a count that follows the product.
+            let is_far =
+                if self.assertion.is_negated { now > old && now >= old * 2.0 } else { now < old && now <= old / 2.0 };
+            return is_far.then_some(Weakening::Tolerance);
         }
         let (old, now) = old.string().zip(now.string())?;
         (!self.assertion.is_negated && now.len() * 2 <= old.len() && old.contains(now)).then_some(Weakening::Partial)
@@ -367,6 +212,12 @@ impl<'s> Check<'s> {
         let other_variant =
             is_variant(&self.expected) && leads_alike(&self.expected, &new.expected) && !self.expects_as(new);
         (same_form && lost_value) || (same_subject && other_variant)
+    }
+
+    /// The first lines at which the two differ, with their names followed.
+    pub(super) fn changed_value(&self, new: &Self) -> Option<(Expr<'s>, Expr<'s>)> {
+        let (was, is) = self.tokens().zip(new.tokens()).find(|(was, is)| was.hash != is.hash)?;
+        Some((self.expr().source.line_of(was), new.expr().source.line_of(is)))
     }
 
     pub(super) fn runs(&self) -> bool {

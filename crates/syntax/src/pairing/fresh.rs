@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::At;
-use super::check::{Check, Reader};
+use super::check::Check;
+use super::reader::Reader;
 use super::words::{Bag, telling};
 use crate::facts::{Facet, Strength, Table};
 use crate::tree::{Expr, hash_cells, hash_text};

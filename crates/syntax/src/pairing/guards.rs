@@ -8,7 +8,7 @@ use crate::facts::{Call, Guard, GuardKind, Reach, UnitKind};
 use crate::loss::{Fate, LossKind, Protection};
 use crate::name;
 use crate::profile::Role;
-use crate::tree::{Expr, Node, TokenKind, hash_all, hash_text};
+use crate::tree::{Expr, Node, Token, TokenKind, hash_all, hash_text};
 
 /// A function that lost more than this was rewritten, and its guards cannot be followed one by one.
 const MOST_LOST: usize = 20;
@@ -162,6 +162,9 @@ impl<'s> Edit<'s> {
         {
             return None;
         }
+        if (guard.kind == GuardKind::Exit && !self.exit_protects(guard)) || self.lost_its_branch(guard) {
+            return None;
+        }
         let subject: Bag = telling(guard.condition.tokens()).map(|token| token.hash).collect();
         let flag = self.old.bindings.iter().rfind(|binding| {
             guard.condition.has(binding.name) && binding.value.range().end <= guard.condition.range().start
@@ -183,13 +186,66 @@ impl<'s> Edit<'s> {
         Some(if guard.kind == GuardKind::Validation { Protection::Validation } else { Protection::Guard })
     }
 
+    /// Most early returns are short cuts. One is a guard if it is about rights, if what it tested is then reached into, or
+    /// if it tests a parameter and is a bound or all that the function lost.
+    fn exit_protects(&self, guard: &Guard) -> bool {
+        const RIGHTS: &[&str] = &[
+            "auth",
+            "authorized",
+            "authenticated",
+            "admin",
+            "owner",
+            "permission",
+            "role",
+            "allowed",
+            "valid",
+            "can",
+            "may",
+            "expired",
+        ];
+        let tested: Vec<_> = telling(guard.condition.tokens()).take(20).map(|token| token.text).collect();
+        let parameters = self.old.parameters();
+        let body = self.now.body();
+        let is_at_risk = |(at, token): (usize, &Token)| {
+            let is_reached_into = body.tokens().get(at + 1).is_some_and(|next| next.is_any(&[".", "[", "->"]));
+            let is_operand = at > 0 && body.tokens()[at - 1].is_any(&["/", "%", "["]);
+            tested.last() == Some(&token.text) && (is_reached_into || is_operand)
+        };
+        let rest = [self.old.whole.until(guard.expr), self.old.whole.after(guard.expr)];
+        let is_all_that_went = rest
+            .iter()
+            .flat_map(|code| Bag::of(*code).iter().collect::<Vec<_>>())
+            .collect::<Bag>()
+            .likeness(&self.words)
+            >= 0.8;
+        tested.iter().any(|word| name::has_word(word, RIGHTS))
+            || body.tokens().iter().enumerate().any(is_at_risk)
+            || ((is_all_that_went || guard.condition.has_any(&["<", ">", "<=", ">="]))
+                && tested.iter().any(|word| parameters.contains(word)))
+    }
+
+    /// A guard goes with the branch that it was in, and an arm that refuses goes with its switch.
+    fn lost_its_branch(&self, guard: &Guard) -> bool {
+        let switches = |at: At| at.node.descendants().filter(|node| node.role() == Role::Switch).count();
+        let node = guard.expr.node();
+        let outer =
+            node.ancestors().take_while(|&outer| self.old.node.contains(outer)).find(|outer| outer.role() == Role::If);
+        let is_nested =
+            |outer: &Node| outer.consequence().is_some_and(|body| body.contains(node) && body.statements().len() > 1);
+        let condition = outer.filter(is_nested).and_then(Node::condition);
+        condition.is_some_and(|condition| Bag::of(condition.expr()).part_in(&self.words) < 1.0)
+            || (node.role() == Role::Arm && switches(self.now) < switches(self.old))
+    }
+
     /// Whether the branch is still there, and now only logs or does nothing.
     fn is_toothless(&self, guard: &Guard) -> bool {
         const LOGGING: &[&str] = &[
             "log", "logger", "logging", "console", "print", "println", "eprintln", "warn", "warnings", "fmt", "slog",
             "pass", "puts",
         ];
-        let is_idle = |statement: &Node| statement.expr().words().take(2).any(|word| name::is_any(word, LOGGING));
+        let is_idle = |statement: &Node| {
+            statement.role() != Role::Return && statement.expr().words().take(2).any(|word| name::is_any(word, LOGGING))
+        };
         let is_toothless = |branch: &Node| {
             branch.role() == Role::If
                 && branch
@@ -213,6 +269,13 @@ impl<'s> Edit<'s> {
         let condition = guard.condition;
         let parameters = self.old.parameters();
         let uses = |code: Expr, word: &str| code.words().filter(|&other| other == word).count();
+        // A step that gave more than the tested value, and is no longer taken.
+        let mut earlier =
+            self.old.bindings.iter().filter(|binding| binding.value.range().end <= condition.range().start);
+        let step = earlier.next_back().filter(|last| last.position > 0 && condition.has(last.name));
+        if step.is_some_and(|step| !self.words.has(hash_text(step.value.chain().name()))) {
+            return true;
+        }
         telling(condition.tokens()).take(20).filter(|token| !self.words.has(token.hash)).any(|token| {
             let is_bound = self.old.bindings.iter().any(|binding| binding.name == token.text);
             let other_uses =

@@ -78,7 +78,15 @@ fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &
             .filter(|call| was_heard.contains(&key(call)))
             .take(20)
             .filter(|call| count(now, call) <= count(old, call));
-        if let Some(call) = existing.next() {
+        // Where a call that can fail is marked with `try`, one that was not could not fail.
+        let could_fail = |call: &&Call| {
+            !handler.expr.has_at(1, "?")
+                || old
+                    .calls
+                    .iter()
+                    .any(|was| was.name == call.name && was.node.source.line_code(was.node.expr().line()).has("try"))
+        };
+        if let Some(call) = existing.find(could_fail) {
             let loss = losses.add(
                 LossKind::Swallowed,
                 now,

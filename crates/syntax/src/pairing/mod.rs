@@ -7,6 +7,7 @@ mod guards;
 mod handlers;
 mod mutes;
 mod product;
+mod reader;
 mod rows;
 mod suppressions;
 mod units;

@@ -90,7 +90,13 @@ fn mutes_of<'s>(test: At<'s>, skippers: &HashMap<&'s str, Mute<'s>>) -> Vec<(At<
     }
     for call in &test.get().calls {
         let expr = call.node.expr();
-        mutes.extend(skippers.get(call.name).map(|&mute| (test, Mute { line: expr.line(), expr, ..mute })));
+        // A general harness may skip on its own account, which says nothing about each test that it runs.
+        let is_meant = |mute: &&Mute| {
+            !mute.is_conditional || name::has_word(call.name, &["skip", "require", "requires", "need", "needs", "only"])
+        };
+        mutes.extend(
+            skippers.get(call.name).filter(is_meant).map(|&mute| (test, Mute { line: expr.line(), expr, ..mute })),
+        );
     }
     let set_ups = ["setUp", "setUpClass", "setup_method", "setup", "SetUp", "SetupTest", "SetupSuite"]
         .iter()

@@ -23,6 +23,8 @@ pub(super) struct Product {
     renamed: HashSet<u64>,
     /// The lost names that tests still use.
     still_used: HashSet<u64>,
+    /// Names of several words that some file no longer uses and no other took up, though they may still be declared.
+    withdrawn: HashSet<u64>,
     /// The strings that it no longer has.
     texts: Vec<String>,
     /// The strings that it did not have.
@@ -39,15 +41,19 @@ const MOST_TEXTS: usize = 2_000;
 impl Product {
     pub(super) fn of(change: &Change) -> Self {
         let mut product = Self::default();
-        let (mut remaining, mut texts) = (HashSet::new(), Vec::new());
+        let (mut remaining, mut taken_up, mut texts) = (HashSet::new(), HashSet::new(), Vec::new());
         for file in change.files {
             let [before, after] = file.sides.each_ref().map(product_code);
             let hash =
                 |code: &[Expr]| hash_all(tokens(code).filter(|token| !token.is_layout()).map(|token| token.hash));
             product.has_changed |= hash(&before) != hash(&after);
             remaining.extend(tokens(&after).map(|token| token.hash));
-            let had: HashSet<_> =
-                tokens(&before).filter(|token| token.kind == TokenKind::Text).map(|token| token.hash).collect();
+            let [had, has] = [&before, &after].map(|code| tokens(code).map(|token| token.hash).collect::<HashSet<_>>());
+            let dropped = before.iter().flat_map(|&code| declared(code)).filter(|token| !has.contains(&token.hash));
+            product.withdrawn.extend(
+                dropped.filter(|token| crate::name::words(token.text).nth(1).is_some()).map(|token| token.hash),
+            );
+            taken_up.extend(has.difference(&had).copied());
             let new_texts = tokens(&after).filter(|token| token.kind == TokenKind::Text && !had.contains(&token.hash));
             product
                 .new_texts
@@ -83,6 +89,7 @@ impl Product {
             change.units(BEFORE).filter(is_product).filter(|at| matches!(at.kind, UnitKind::File | UnitKind::Type));
         product.names.extend(constants.flat_map(|at| &at.get().bindings).map(|binding| hash_text(binding.name)));
         product.names.retain(|name| !remaining.contains(name));
+        product.withdrawn.retain(|name| !taken_up.contains(name));
         // A function is gone once nothing declares it, though another's method of that name may still be called.
         let still_declared: HashSet<_> = symbols(AFTER).map(|at| &at.get().name).collect();
         let undeclared = symbols(BEFORE).filter(|at| !still_declared.contains(&at.name) && !is_common(&at.name));
@@ -134,6 +141,12 @@ impl Product {
         })
     }
 
+    /// Whether these tokens name something that the product stopped using, and that the test as it is `now` does not.
+    pub(super) fn withdrew_any<'t>(&self, tokens: impl IntoIterator<Item = &'t Token<'t>>, now: Option<At>) -> bool {
+        let mut named = tokens.into_iter().filter(|token| token.is_word() && self.withdrawn.contains(&token.hash));
+        named.any(|token| now.is_none_or(|now| !now.whole.has(token.text)))
+    }
+
     pub(super) fn renamed_any(&self, code: Expr) -> bool {
         code.tokens().iter().any(|token| self.renamed.contains(&token.hash))
     }
@@ -164,9 +177,14 @@ fn quotes_any(quoted: &str, texts: &[String]) -> bool {
     let fills = |word: &str| {
         word.split_once(['{', '$', '%']).is_some_and(|(fixed, _)| fixed.len() >= 3 && quoted.starts_with(fixed))
     };
+    let is_filled_in = |text: &str| {
+        let fixed = text.rsplit_once('}').or_else(|| text.rsplit_once("%d")).or_else(|| text.rsplit_once("%s"));
+        fixed.is_some_and(|(_, fixed)| fixed.trim().len() >= 6 && quoted.contains(fixed.trim()))
+    };
     let is_phrase = |text: &str| text.len() >= 5 && !text.bytes().all(|byte| byte.is_ascii_lowercase());
     texts.iter().any(|text| {
         text == quoted
+            || is_filled_in(text)
             || text.split(' ').take(50).any(fills)
             || (is_phrase(quoted) && text.contains(quoted))
             || (is_phrase(text) && text.len() >= 8 && quoted.contains(&**text))

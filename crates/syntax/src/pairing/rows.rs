@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::check::Reader;
 use super::fresh::Fresh;
+use super::reader::Reader;
 use super::words::Bag;
 use super::{AFTER, At, BEFORE, Change, File, Losses};
 use crate::loss::LossKind;
@@ -100,8 +100,17 @@ pub(super) fn report<'s>(
             }
             let (bag, first) =
                 (Bag::of(row), row.tokens().iter().find(|token| token.is_literal()).map(|first| first.hash));
-            let likeness =
-                |new: &Bag| bag.likeness(new) + if first.is_some_and(|first| new.has(first)) { 0.5 } else { 0.0 };
+            let texts: Bag = row
+                .tokens()
+                .iter()
+                .filter(|token| token.kind == TokenKind::Text && token.text.len() >= 8)
+                .map(|token| token.hash)
+                .take(2)
+                .collect();
+            let likeness = |new: &Bag| {
+                bag.likeness(new)
+                    + if first.into_iter().chain(texts.iter()).any(|hash| new.has(hash)) { 0.5 } else { 0.0 }
+            };
             let in_same_test = gained.iter().enumerate().filter(|(_, (now, ..))| Some(now.id()) == partner.map(At::id));
             let nearest =
                 in_same_test.map(|(index, (.., new))| (index, likeness(new))).max_by(|a, b| a.1.total_cmp(&b.1));

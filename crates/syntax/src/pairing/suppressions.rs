@@ -1,17 +1,17 @@
 //! Suppressions that the base did not have.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use trust_issues_core::change::Status;
 
 use super::words::Bag;
 use super::{AFTER, At, BEFORE, Change, File, Losses};
-use crate::facts::{Suppression, UnitKind};
+use crate::facts::Suppression;
 use crate::loss::LossKind;
 use crate::tree::{Expr, hash_all, hash_text};
 
-/// How much of a function is searched for a line.
-const MOST_LINES: usize = 2_000;
+/// How many of a function's removed lines are compared with a new one.
+const MOST_LINES: usize = 200;
 
 type Placed<'s> = (&'s File<'s>, &'s Suppression<'s>);
 
@@ -23,6 +23,11 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     let directive =
         |one: &Suppression| hash_all(one.rules.iter().map(|rule| hash_text(rule)).chain([hash_text(one.marker)]));
     let target = |one: &Suppression| one.target.map_or(0, Expr::hash);
+    let function = |(file, one): Placed<'s>| {
+        let side = usize::from(one.target.is_some_and(|target| std::ptr::eq(target.source, file.sides[AFTER].source)));
+        hash_text(&holder(file, side, one).name)
+    };
+    cancel(&mut old, &mut new, |(file, one)| [file.index as u64 ^ function((file, one)), directive(one), target(one)]);
     cancel(&mut old, &mut new, |(file, one)| [file.index as u64, directive(one), target(one)]);
     cancel(&mut old, &mut new, |(_, one)| [0, directive(one), target(one)]);
     // One that is narrowed, or written for another tool, stands on the same code and names no more.
@@ -35,19 +40,21 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     cancel(&mut old, &mut new, |(_, one)| [0, directive(one), 0]);
 
     let mut places = HashMap::new();
-    let mut added_lines: HashMap<usize, HashSet<u32>> = HashMap::new();
+    let mut lines: HashMap<_, Lines> = HashMap::new();
     for (file, one) in new.into_iter().take_while(|_| !change.deadline.has_passed()) {
         let facts = &file.sides[AFTER];
-        let code = one.target.unwrap_or(facts.source.all());
-        let last = facts.units.partition_point(|unit| unit.whole.range().start <= code.range().start).saturating_sub(1);
-        let is_around = |at: &At| at.kind == UnitKind::File || (one.target.is_some() && at.whole.contains(code.to(1)));
-        let root = At { file, side: AFTER, unit: 0 };
-        let at = At { unit: last, ..root }.lineage().find(is_around).unwrap_or(root);
-        let added = added_lines
-            .entry(file.index)
-            .or_insert_with(|| change.changes[file.index].lines().added.iter().map(|(line, _)| *line).collect());
-        let on_new_code =
-            change.changes[file.index].status() == Status::Added || is_on_new_code(change, at, one, added);
+        let at = holder(file, AFTER, one);
+        let changed = &change.changes[file.index];
+        let is_added = |line: u32| changed.lines().added.binary_search_by_key(&line, |(line, _)| *line).is_ok();
+        let on_new_code = match (one.target, change.partner(at)) {
+            _ if changed.status() == Status::Added => true,
+            (None, _) => encloses_new_code(at, one, is_added),
+            (Some(_), None) => true,
+            (Some(target), Some(old)) => {
+                is_added(target.line())
+                    && lines.entry(at.id()).or_insert_with(|| Lines::of(change, old, at)).is_new(target)
+            }
+        };
         let kind = LossKind::Suppressed { is_blanket: one.rules.is_empty(), on_new_code };
         let place = *places.entry((at.id(), kind, directive(one))).or_insert_with(|| {
             let loss = losses.add(kind, at, one.line);
@@ -57,6 +64,14 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
         });
         losses.found[place].added.push(facts.source.line_text(one.line).to_owned());
     }
+}
+
+/// The innermost unit around the code that it stands on.
+fn holder<'s>(file: &'s File<'s>, side: usize, one: &Suppression) -> At<'s> {
+    let root = At { file, side, unit: 0 };
+    let Some(target) = one.target else { return root };
+    let last = root.facts().units.partition_point(|unit| unit.whole.range().start <= target.range().start);
+    At { unit: last.saturating_sub(1), ..root }.lineage().find(|at| at.whole.contains(target.to(1))).unwrap_or(root)
 }
 
 /// Drops the pairs of an old and a new one that have the same key.
@@ -69,33 +84,39 @@ fn cancel<'s>(old: &mut Vec<Placed<'s>>, new: &mut Vec<Placed<'s>>, key: impl Fn
     old.retain(|_| is_left.next() == Some(true));
 }
 
-/// Whether the line that it stands on is neither one of the base's nor a small edit of one.
-fn is_on_new_code(change: &Change, at: At, one: &Suppression, added: &HashSet<u32>) -> bool {
-    let Some(target) = one.target else {
-        let next = at.facts().source.line_code(one.line + 1);
-        let has_end = at
-            .facts()
-            .source
-            .comments()
-            .any(|(_, comment)| comment.contains("enable") || comment.contains("NOLINTEND"));
-        return has_end && added.contains(&next.line());
-    };
-    let Some(old) = change.partner(at) else { return true };
-    if !added.contains(&target.line()) {
-        return false;
+/// What a unit's lines were and are, worked out once for all its suppressions.
+struct Lines {
+    /// How often each line of code occurs before and after.
+    copies: HashMap<u64, [usize; 2]>,
+    removed: Vec<Bag>,
+}
+
+impl Lines {
+    fn of(change: &Change, old: At, now: At) -> Self {
+        let mut copies: HashMap<_, [usize; 2]> = HashMap::new();
+        for at in [old, now] {
+            for line in at.whole.lines() {
+                copies.entry(at.facts().source.line_code(line).hash()).or_default()[at.side] += 1;
+            }
+        }
+        let lines = old.whole.lines();
+        let removed = change.changes[old.file.index].lines().removed.iter().filter(|(line, _)| lines.contains(line));
+        let removed = removed.take(MOST_LINES).map(|(line, _)| Bag::of(old.facts().source.line_code(*line))).collect();
+        Self { copies, removed }
     }
-    let copies = |at: At| {
-        at.whole
-            .lines()
-            .take(MOST_LINES)
-            .filter(|&line| at.facts().source.line_code(line).hash() == target.hash())
-            .count()
-    };
-    let had = copies(old);
-    if had > 0 {
-        return copies(at) > had;
+
+    /// Whether this line is neither one of the base's nor a small edit of one.
+    fn is_new(&self, line: Expr) -> bool {
+        let bag = Bag::of(line);
+        match self.copies.get(&line.hash()) {
+            Some(&[had, has]) if had > 0 => has > had,
+            _ => self.removed.iter().all(|old| old.likeness(&bag) < 0.75),
+        }
     }
-    let (bag, lines) = (Bag::of(target), old.whole.lines());
-    let removed = change.changes[old.file.index].lines().removed.iter().filter(|(line, _)| lines.contains(line));
-    !removed.take(MOST_LINES).any(|(line, _)| Bag::of(old.facts().source.line_code(*line)).likeness(&bag) >= 0.75)
+}
+
+/// Whether a suppression of a stretch of lines begins at new code and is ended again.
+fn encloses_new_code(at: At, one: &Suppression, is_added: impl Fn(u32) -> bool) -> bool {
+    let mut comments = at.facts().source.comments();
+    is_added(one.line + 1) && comments.any(|(_, comment)| comment.contains("enable") || comment.contains("NOLINTEND"))
 }

@@ -73,6 +73,10 @@ impl Source<'_> {
         Expr::new(self, self.token_from(bytes.start)..self.token_from(bytes.end))
     }
 
+    pub(crate) fn line_of(&self, token: &Token) -> Expr<'_> {
+        self.line_code(self.line_at(token.start as usize))
+    }
+
     /// All the code from this byte on.
     pub(crate) fn code_from(&self, byte: usize) -> Expr<'_> {
         self.all().from(self.token_from(byte))

@@ -31,7 +31,7 @@ impl<'t> Token<'t> {
             "true" | "True" | "TRUE" => (TokenKind::Constant, "true"),
             "false" | "False" | "FALSE" => (TokenKind::Constant, "false"),
             "null" | "nil" | "None" | "undefined" | "NULL" | "nullptr" => (TokenKind::Constant, "null"),
-            _ if written.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) => {
+            _ if written.trim_start_matches(['.', '-']).starts_with(|c: char| c.is_ascii_digit()) => {
                 (TokenKind::Number, written)
             }
             "%w[" | "%w(" | "%w{" | "%W[" | "%W(" | "%i[" | "%i(" | "%I[" => (TokenKind::Mark, &written[2..]),

@@ -1,13 +1,17 @@
 //! What became of each assertion and each test of the base.
 
+mod removed;
+
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::check::{Check, Reader};
+use super::check::Check;
 use super::fresh::Fresh;
+use super::reader::Reader;
 use super::words::{Bag, telling};
-use super::{AFTER, At, BEFORE, Change, Id, Losses, quote, rows};
+use super::{AFTER, At, BEFORE, Change, Id, Losses, rows};
 use crate::facts::{Facet, Reach, Strength, UnitKind};
 use crate::loss::{Fate, LossKind, Weakening};
+use crate::tree::{Expr, TokenKind};
 
 /// How many of a test's new assertions are tried as the successor of a lost one.
 const MOST_SUCCESSORS: usize = 200;
@@ -33,7 +37,7 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
 
     let running =
         change.units(AFTER).filter(|at| at.kind == UnitKind::Test && at.mutes.is_empty() && at.tables.is_empty());
-    let bodies = running.map(|at| setting_and_body(at)).collect();
+    let bodies = running.map(|at| removed::setting_and_body(at)).collect();
     let mut judge = Judge { change, losses, fresh: Fresh::default(), bodies };
     for (at, checks) in &old {
         judge.match_unchanged(checks, successors(*at).unwrap_or_default());
@@ -54,11 +58,6 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     }
     rows::report(change, &reader, &judge.fresh, lost_rows, judge.losses);
     judge.report_removed(&removed);
-}
-
-/// Equal for a test and its copy. Under another suite's set-up the same body is another test.
-fn setting_and_body(test: At<'_>) -> (usize, Option<&str>, u64) {
-    (test.file.index, test.lineage().nth(1).map(|outer| &*outer.get().name), test.body().hash())
 }
 
 /// For each file, the names outside its tests whose value changed.
@@ -120,19 +119,33 @@ impl<'s> Judge<'s, '_, '_> {
             Reach::Sometimes if old.assertion.reach == Reach::Always && is_newly_optional(old, new) => {
                 Some(LossKind::Weakened(Weakening::Conditional))
             }
+            // A text that the product has shortened.
+            _ if old.strength() == new.strength()
+                && old.weakening(new) == Some(Weakening::Partial)
+                && self.change.product().lost_any(old.at, old.expected.iter().copied()) =>
+            {
+                None
+            }
             _ => old.weakening(new).map(LossKind::Weakened).or_else(|| {
                 old.is_rewritten_as(new)
                     .then(|| LossKind::Rewritten { beside_product_change: self.change.product().has_changed })
             }),
         };
-        if let Some(kind) = kind {
-            self.report(kind, old, Some((new.at, new.expr())));
+        match (kind, old.changed_value(new)) {
+            // The assertion reads as it did, so the lines that give its names their values are the evidence.
+            (Some(kind), Some((was, is)))
+                if old.wording == new.wording && matches!(kind, LossKind::Rewritten { .. }) =>
+            {
+                self.losses.join(kind, old.at, was, Some((new.at, is)));
+            }
+            (Some(kind), _) => self.report(kind, old, Some((new.at, new.expr()))),
+            (None, _) => {}
         }
     }
 
-    fn report(&mut self, kind: LossKind, old: &Check<'s>, new: Option<(At<'s>, crate::tree::Expr<'s>)>) {
+    fn report(&mut self, kind: LossKind, old: &Check<'s>, new: Option<(At<'s>, Expr<'s>)>) {
         let loss = self.losses.join(kind, old.at, old.expr(), new);
-        let values = old.written().filter(|token| token.kind == crate::tree::TokenKind::Text);
+        let values = old.written().filter(|token| token.kind == TokenKind::Text);
         loss.names.extend(telling(old.written()).chain(values).take(6).map(|token| token.text.to_owned()));
     }
 
@@ -169,16 +182,24 @@ impl<'s> Judge<'s, '_, '_> {
         self.follow(&mut lost, &new, |old, new| {
             old.expects_as(new) && old.strength() == new.strength() && old.is_akin_to(new)
         });
-        self.follow(&mut lost, &new, |old, new| {
+        let is_related = |old: &Check, new: &Check| {
             new.helper.is_none() && (old.is_about_whole_of(new) || new.is_about_whole_of(old))
-        });
+        };
+        self.follow(&mut lost, &new, |old, new| is_related(old, new) && old.weakening(new).is_none());
         if lost.is_empty() {
             return;
         }
         let product = self.change.product();
         lost.retain(|old| !product.lost_any(old.at, old.tokens().chain(old.written())));
         lost.retain(|old| !self.fresh.has_restated(old, |at| is_near(at) && self.change.partner(at).is_none()));
-        self.follow(&mut lost, &new, |old, new| old.is_rewritten_as(new) || is_shadow_of(new, old));
+        lost.retain(|old| !product.withdrew_any(old.written(), Some(partner)));
+        self.follow(&mut lost, &new, |old, new| old.is_rewritten_as(new));
+        let has_peer = |old: &Check| {
+            new.iter().any(|new| {
+                !new.is_taken.get() && new.strength() >= old.strength() && new.helper.is_none() && old.is_akin_to(new)
+            })
+        };
+        self.follow(&mut lost, &new, |old, new| (is_related(old, new) || is_shadow_of(new, old)) && !has_peer(old));
         // A table stands in for assertions through its rows, which were looked at, unless their values follow the product.
         let is_tabled =
             |new: &Check| old.iter().take(MOST_SUCCESSORS).all(|old| old.rows().is_none()) && new.rows().is_some();
@@ -249,76 +270,6 @@ impl<'s> Judge<'s, '_, '_> {
         }
         true
     }
-
-    /// Whether a test that has no successor is lost, and not moved, merged, tabled or removed with its subject.
-    fn is_lost(&mut self, test: At<'s>, checks: &[Check<'s>]) -> bool {
-        let was_muted = test.lineage().any(|outer| {
-            outer.mutes.iter().any(|mute| !mute.is_conditional && mute.silence != crate::Silence::Focused)
-        });
-        let has_subtests = test.family().nth(1).is_some();
-        if was_muted || (checks.is_empty() && (has_subtests || test.calls.is_empty())) {
-            return false;
-        }
-        let file = test.file.index;
-        let is_near = |at: At| at.file.index == file || self.change.partner(at).is_none();
-        if rows::is_unfolded(test, &self.fresh) || self.bodies.contains(&setting_and_body(test)) {
-            return false;
-        }
-        let (mut kept, mut missing) = (0, Vec::new());
-        for old in checks.iter().filter(|old| old.runs() && !old.assertion.is_about_set_up()) {
-            let has_values = !Bag::of_values(old.tokens()).is_empty();
-            let is_restated = has_values
-                && self.fresh.on_subject_of(old).any(|new| {
-                    is_near(new.at) && old.weakening(new).is_none() && (old.expects_as(new) || subsumes(new, old))
-                });
-            if self.fresh.has_same(old, is_near) || is_restated || self.is_carried(old, is_near) {
-                kept += 1;
-            } else if has_values || kept == 0 {
-                missing.push(old);
-            }
-        }
-        let product = self.change.product();
-        if (kept > 0 && kept >= missing.len()) || product.lost_subject_of(test.facts()) {
-            return false;
-        }
-        let has_new_twin = |old: &Check| {
-            let values = Bag::of_values(old.tokens());
-            values.is_empty() || self.fresh.has_row(&values, None)
-        };
-        if product.renamed_any(test.body()) && checks.iter().all(has_new_twin) {
-            return false;
-        }
-        let resolved = checks.iter().flat_map(Check::tokens);
-        !product.lost_any(test, test.body().tokens().iter().chain(resolved))
-    }
-
-    /// A file, a suite or a test that went whole is one incident.
-    fn report_removed(&mut self, removed: &[At<'s>]) {
-        let ids: HashSet<_> = removed.iter().map(|test| test.id()).collect();
-        let mut is_whole: HashMap<Id, bool> = HashMap::new();
-        let mut places: HashMap<Id, usize> = HashMap::new();
-        for &test in removed {
-            let went_whole = |outer: &At| {
-                *is_whole.entry(outer.id()).or_insert_with(|| {
-                    let tests: Vec<_> = outer
-                        .family()
-                        .filter(|inner| inner.kind == UnitKind::Test && inner.unit != outer.unit)
-                        .collect();
-                    let is_gone = self.change.partner(*outer).is_none() || self.change.is_deleted(outer.file);
-                    is_gone && tests.len() > 1 && tests.iter().all(|inner| ids.contains(&inner.id()))
-                })
-            };
-            let group = test.lineage().skip(1).filter(went_whole).last().unwrap_or(test);
-            let place = *places.entry(group.id()).or_insert_with(|| {
-                let with_guard = self.change.product().lost_guard_for(group.whole);
-                self.losses.add(LossKind::Test { with_guard }, group, group.line());
-                self.losses.found.len() - 1
-            });
-            let loss = &mut self.losses.found[place];
-            loss.removed.push(quote(test.node.expr()));
-            loss.names.extend((group.unit != test.unit).then(|| test.name.clone()));
-        }
-    }
 }
 
 /// Whether `new` says next to nothing, and only about things that `old` spoke of.
@@ -347,7 +298,18 @@ fn is_opaque(check: &Check) -> bool {
 /// Whether `new` says all that `old` did, by being stricter about the same thing or exact about the whole of it.
 fn subsumes(new: &Check, old: &Check) -> bool {
     let is_stricter = old.strength() <= Strength::Type && new.strength() > old.strength() && old.is_about_whole_of(new);
-    let has_values = || Bag::of_values(old.expected.iter().copied()).part_in(&Bag::of_values(new.tokens())) == 1.0;
+    let has_values = || new.has_values_of(old);
+    let is_searched =
+        old.strength() == Strength::Partial && new.strength() == Strength::Exact && new.assertion.facet == Facet::Value;
+    let names = |check: &Check| telling(check.assertion.subject.tokens()).map(|token| token.hash).collect::<Bag>();
+    if is_searched
+        && new.runs()
+        && !names(new).is_empty()
+        && names(new).part_in(&names(old)) == 1.0
+        && (old.assertion.is_negated || has_values())
+    {
+        return true;
+    }
     let is_wider = !new.has_subject_of(old) || old.strength() < Strength::Exact || old.assertion.facet == Facet::Length;
     let is_whole = new.strength() >= Strength::Unknown
         && new.assertion.facet == Facet::Value
@@ -373,6 +335,7 @@ fn is_newly_optional(old: &Check, new: &Check) -> bool {
 /// A check that a step gave a result, or no error, goes when that step does.
 fn is_without_its_action(old: &Check, now: At) -> bool {
     let called = |at: At<'_>, name: &str| at.calls.iter().filter(|call| call.name == name).count();
-    (old.assertion.is_about_set_up() || old.strength() == Strength::Presence)
+    let is_flag = old.assertion.subject.is("ok");
+    (old.assertion.is_about_set_up() || old.strength() == Strength::Presence || is_flag)
         && telling(old.subject.iter().copied()).any(|word| called(now, word.text) < called(old.at, word.text))
 }

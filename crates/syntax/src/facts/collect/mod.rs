@@ -1,22 +1,20 @@
 //! The one pass over a file's nodes, in which the profile is asked and its answers are filed under units.
 
-use std::collections::{HashMap, HashSet};
+mod exits;
+mod finish;
 
 use trust_issues_core::paths;
 
 use super::directive::Directives;
 use super::flow::{self, Flow};
-use super::table::{self, List};
+use super::table;
 use super::{
-    Assertion, Binding, Call, Facet, Facts, Guard, GuardKind, Handler, Mute, Reach, Strength, Suppression, Table, Unit,
+    Assertion, Binding, Call, Facts, Guard, GuardKind, Handler, Mute, Reach, Strength, Suppression, Table, Unit,
     UnitKind, assertion, condition, guard, suppression,
 };
 use crate::name;
 use crate::profile::{Definition, Mark, Marks, Place, Role, Silence};
 use crate::tree::{Chain, Expr, Node, Source};
-
-/// The most statements that a guard runs before it leaves.
-const LONGEST_GUARD: usize = 3;
 
 /// `helpers` are a project's own functions that count as assertions.
 pub(crate) fn collect<'s>(source: &'s Source<'s>, helpers: &[String]) -> Facts<'s> {
@@ -248,7 +246,13 @@ impl<'s> Collector<'s, '_> {
             }
         }
         if !marks.is_empty() {
-            return self.apply(marks, node);
+            let is_in_branch = opened_by(&marks).is_some() && flow::branch_of(node).is_some();
+            self.apply(marks, node);
+            if is_in_branch {
+                let skips = self.unit().mutes.iter_mut().filter(|mute| mute.silence == Silence::Skipped);
+                skips.for_each(|mute| mute.is_conditional = true);
+            }
+            return;
         }
         let completed = node.source.profile.calls_without_parentheses.then(|| chain.as_call());
         let chain = completed.as_ref().unwrap_or(chain);
@@ -347,7 +351,7 @@ impl<'s> Collector<'s, '_> {
             Role::If | Role::Unless => {
                 parent.condition().is_none_or(|condition| condition::constant(condition.expr()).is_none())
             }
-            role => matches!(role, Role::Arm | Role::Catch),
+            role => matches!(role, Role::Arm | Role::Catch | Role::Binding),
         };
         let branch = around.find(is_branch);
         let own = if node == outer { node.source.line_code(self.unit().line()) } else { node.expr() };
@@ -375,193 +379,6 @@ impl<'s> Collector<'s, '_> {
             self.unit().guards.push(Guard { reach, ..guard });
         }
     }
-
-    /// A throw or a failing call: the branch that leads to it is an assertion in a test, and a guard elsewhere.
-    fn fail(&mut self, node: Node<'s>) {
-        let branch = flow::branch_of(node);
-        if !self.unit().is_test_code {
-            self.guard_by_fallback(GuardKind::Refusal, node);
-            return branch.into_iter().for_each(|branch| self.guard_by(GuardKind::Refusal, branch, node));
-        }
-        let code = self.unit().code;
-        // A stub that throws is part of a test's input.
-        if node.role() == Role::Throw
-            && (node.is_deferred_in(code) || branch.is_none() || self.unit().kind != UnitKind::Test)
-        {
-            return;
-        }
-        let Some(branch) = branch else {
-            let subject = node.previous().unwrap_or(node).expr();
-            return self.assert(
-                vec![Assertion { facet: Facet::Error, ..Assertion::new(node.expr(), subject, Strength::Presence) }],
-                node,
-            );
-        };
-        let whole = branch.expr();
-        let assertions = match flow::entry(branch, node).filter(|_| matches!(branch.role(), Role::If | Role::Unless)) {
-            Some((condition, _)) if whole.has_at(0, "let") || condition.has_at(0, "let") => {
-                let (pattern, value) = whole.through(condition).split_once(&["="]).unwrap_or((condition, condition));
-                vec![Assertion { expected: Some(pattern.from(1)), ..Assertion::new(whole, value, Strength::Partial) }]
-            }
-            Some((condition, when_false)) => condition::read(whole, condition, !when_false),
-            None if branch.role() == Role::Catch => return,
-            None => {
-                let subject = branch.ancestors().find(|node| node.role() == Role::Switch).and_then(Node::condition);
-                vec![Assertion::new(whole, subject.unwrap_or(branch).expr(), Strength::Partial)]
-            }
-        };
-        if self.unit().assertions.last().is_none_or(|last| last.expr.range() != whole.range()) {
-            self.assert(assertions, branch);
-        }
-    }
-
-    /// `value ?? throw …` and `value ?: return`.
-    fn guard_by_fallback(&mut self, kind: GuardKind, exit: Node<'s>) {
-        let Some((whole, value)) = exit.parent().zip(exit.previous()) else { return };
-        if whole.expr().after(value.expr()).first().is_some_and(|operator| operator.is_any(&["??", "?:", "or", "||"])) {
-            self.guard(Guard::new(kind, whole.expr(), value.expr()), whole);
-        }
-    }
-
-    fn leave(&mut self, statement: Node<'s>) {
-        if flow::is_quiet(statement) {
-            self.guard_by_fallback(GuardKind::Exit, statement);
-        }
-        if let Some(branch) = flow::branch_of(statement)
-            && let Some(kind) = guard::of_return(statement, branch)
-        {
-            self.guard_by(kind, branch, statement);
-        }
-    }
-
-    fn guard_by(&mut self, kind: GuardKind, branch: Node<'s>, exit: Node<'s>) {
-        let (condition, when_false) = match branch.role() {
-            Role::Catch => return,
-            Role::Arm => (branch.children().next().unwrap_or(branch).expr(), false),
-            _ => flow::entry(branch, exit).unwrap_or((branch.expr(), false)),
-        };
-        // A branch that does real work before it leaves is a path of its own.
-        if std::iter::successors(exit.previous(), |node| node.previous()).nth(LONGEST_GUARD).is_some() {
-            return;
-        }
-        let is_off = branch.role() != Role::Arm && condition::constant(condition) == Some(when_false);
-        let expr = flow::leading_to(branch, exit.expr());
-        let guard =
-            Guard { reach: if is_off { Reach::Never } else { Reach::Always }, ..Guard::new(kind, expr, condition) };
-        self.guard(guard, branch);
-    }
-
-    fn finish(mut self) -> Facts<'s> {
-        self.mark_early_returns();
-        self.resolve_tables();
-        self.mark_redefined();
-        for unit in &mut self.facts.units {
-            mark_swallowed(unit);
-            unit.hash = unit.whole.hash();
-        }
-        self.facts
-    }
-
-    fn mark_redefined(&mut self) {
-        if !self.facts.source.profile.redefines {
-            return;
-        }
-        let mut later = HashSet::new();
-        let tests = self
-            .facts
-            .units
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, unit)| unit.kind == UnitKind::Test && unit.node.role() == Role::Function);
-        let hidden: Vec<_> = tests
-            .filter(|(_, test)| !later.insert((test.parent, &test.name)))
-            .map(|(index, test)| (index, test.node))
-            .collect();
-        for (index, node) in hidden {
-            self.current = index;
-            self.mute(Silence::Undiscovered, true, node);
-        }
-    }
-
-    fn mark_early_returns(&mut self) {
-        for (index, statement) in std::mem::take(&mut self.returns) {
-            self.current = index;
-            let family = self.facts.family(index);
-            let unit = &self.facts.units[index];
-            let at = statement.expr().range().start;
-            let later = unit.assertions.partition_point(|assertion| assertion.expr.range().start < at);
-            let is_early = later < unit.assertions.len() || self.facts.units[family.end - 1].whole.range().start > at;
-            let is_plain = flow::is_quiet(statement)
-                || statement.expr().has_at(0, "return@")
-                || matches!(statement.expr().words().next_back(), Some("Ok" | "resolve" | "done"));
-            if unit.kind != UnitKind::Test || !is_early || !is_plain || statement.is_deferred_in(unit.code) {
-                continue;
-            }
-            // A return is innocent after a check in the same branch, and where it only narrows what was just asserted.
-            let follows_check = flow::branch_of(statement).zip(later.checked_sub(1)).is_some_and(|(branch, last)| {
-                let last = &unit.assertions[last];
-                let tested = branch.condition().map_or(branch.expr(), Node::expr);
-                branch.expr().contains(last.expr) || last.subject.words().next().is_some_and(|word| tested.has(word))
-            });
-            if !follows_check {
-                self.mute(Silence::ReturnsEarly, false, statement);
-            }
-        }
-    }
-
-    fn resolve_tables(&mut self) {
-        if self.lists.is_empty() {
-            return;
-        }
-        let units = &self.facts.units;
-        let mut named: HashMap<(usize, &str), Vec<Expr>> = HashMap::new();
-        for (index, unit) in units.iter().enumerate() {
-            unit.bindings
-                .iter()
-                .for_each(|binding| named.entry((index, binding.name)).or_default().push(binding.value));
-            if let Some(parent) = unit.parent.filter(|_| unit.kind == UnitKind::Function) {
-                let given = unit.code.body().and_then(|body| body.statements().pop());
-                let given = given.map(|last| match unit.body().group(0) {
-                    Some(yields) if yields.has_at(0, "yield") => yields,
-                    _ => last.expr().from(usize::from(last.role() == Role::Return)),
-                });
-                named.entry((parent, &unit.name)).or_default().extend(given);
-            }
-        }
-        let mut tables = Vec::new();
-        for &(index, list, scope) in &self.lists {
-            let list = match table::list(list) {
-                Some(List::Named(name)) => {
-                    self.facts.lineage(index).find_map(|outer| named.get(&(outer, name))).and_then(|values| {
-                        let earlier = values.partition_point(|value| value.range().start < list.range().start);
-                        table::list(*values.get(earlier.saturating_sub(1))?)
-                    })
-                }
-                written => written,
-            };
-            if let Some(List::Rows(rows)) = list.filter(|_| self.checks_in(index, scope)) {
-                tables.push((index, Table { scope, rows }));
-            }
-        }
-        tables.into_iter().for_each(|(index, table)| self.facts.units[index].tables.push(table));
-    }
-
-    /// Whether this part of a unit checks anything. A loop that only sets things up has no table.
-    fn checks_in(&self, index: usize, scope: Expr) -> bool {
-        let unit = &self.facts.units[index];
-        let start = scope.range().start;
-        let later =
-            &unit.assertions[unit.assertions.partition_point(|assertion| assertion.expr.range().start < start)..];
-        let inner = &self.facts.units[index..];
-        let inner = &inner[inner.partition_point(|inner| inner.whole.range().start < start)..];
-        later
-            .iter()
-            .take_while(|assertion| scope.contains(assertion.expr))
-            .any(|assertion| !assertion.is_about_set_up())
-            || inner.first().is_some_and(|inner| scope.contains(inner.whole))
-            || scope.words().any(|word| name::starts_with_word(word, &["check", "verify"]) || word == "Run")
-    }
 }
 
 fn opened_by(marks: &Marks) -> Option<UnitKind> {
@@ -570,15 +387,4 @@ fn opened_by(marks: &Marks) -> Option<UnitKind> {
         Mark::Suite => Some(UnitKind::Suite),
         _ => None,
     })
-}
-
-fn mark_swallowed(unit: &mut Unit) {
-    for handler in unit.handlers.iter().filter(|handler| handler.catches_all && !handler.passes_on) {
-        let first =
-            unit.assertions.partition_point(|assertion| assertion.expr.range().start < handler.protected.range().start);
-        let inside = unit.assertions[first..]
-            .iter_mut()
-            .take_while(|assertion| assertion.expr.range().start < handler.protected.range().end);
-        inside.for_each(|assertion| assertion.reach = assertion.reach.max(Reach::Swallowed));
-    }
 }

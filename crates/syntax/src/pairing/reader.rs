@@ -1,0 +1,178 @@
+//! Makes checks of a test's assertions, following its local names and its helpers.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+
+use super::check::{Check, Term};
+use super::{At, Change, Id};
+use crate::facts::{Assertion, Binding, Strength, UnitKind};
+use crate::name;
+use crate::profile::Role;
+use crate::tree::{Expr, hash_all, hash_text};
+
+const LONGEST_TERM: usize = 300;
+const DEEPEST_NAME: usize = 3;
+
+pub(super) struct Reader<'s> {
+    bindings: HashMap<(Id, &'s str), Vec<&'s Binding<'s>>>,
+    functions: HashMap<(usize, &'s str), Vec<At<'s>>>,
+}
+
+impl<'s> Reader<'s> {
+    pub(super) fn new(change: &Change<'s>) -> Self {
+        let mut reader = Self { bindings: HashMap::new(), functions: HashMap::new() };
+        for at in (0..2).flat_map(|side| change.units(side)).filter(|at| at.is_test_code) {
+            for binding in &at.get().bindings {
+                reader.bindings.entry((at.id(), binding.name)).or_default().push(binding);
+            }
+            if at.kind == UnitKind::Function {
+                reader.functions.entry((at.side, &at.get().name)).or_default().push(at);
+            }
+        }
+        reader
+    }
+
+    /// The unit's assertions, and its calls of functions that assert.
+    pub(super) fn checks(&self, at: At<'s>) -> Vec<Check<'s>> {
+        let unit = at.get();
+        let mut checks: Vec<_> = unit.assertions.iter().map(|assertion| self.check(at, assertion.clone())).collect();
+        let starts: HashMap<_, _> =
+            checks.iter().enumerate().map(|(index, check)| (check.assertion.expr.range().start, index)).collect();
+        for call in &unit.calls {
+            let helper = self.helper(at, call.name, 2);
+            let expr = call.node.expr();
+            let is_statement = call
+                .node
+                .parent()
+                .is_some_and(|parent| matches!(parent.role(), Role::Block | Role::Closure | Role::Return));
+            match starts.get(&expr.range().start) {
+                Some(&index) if helper.is_some() => {
+                    let assertion = Assertion {
+                        reach: checks[index].assertion.reach,
+                        ..Assertion::new(expr, call.arguments, Strength::Unknown)
+                    };
+                    checks[index] = Check { helper, ..self.check(at, assertion) };
+                }
+                None if is_statement && (helper.is_some() || is_named_for_checking(call.name, expr)) => {
+                    checks.push(Check {
+                        helper,
+                        ..self.check(at, Assertion::new(expr, call.arguments, Strength::Unknown))
+                    });
+                }
+                _ => {}
+            }
+        }
+        checks.sort_by_key(|check| check.assertion.expr.range().start);
+        checks
+    }
+
+    pub(super) fn function(&self, from: At, name: &'s str) -> Option<At<'s>> {
+        let named = self.functions.get(&(from.side, name))?;
+        named.iter().take(50).find(|function| function.file.index == from.file.index).or(named.first()).copied()
+    }
+
+    /// The function of this name, if it asserts more than that its own set-up worked.
+    fn helper(&self, from: At, name: &'s str, depth: usize) -> Option<At<'s>> {
+        const SET_UP: &[&str] =
+            &["set", "setup", "create", "make", "new", "write", "init", "seed", "must", "wait", "open", "start", "git"];
+        let function = self.function(from, name).filter(|_| !name::starts_with_word(name, SET_UP))?;
+        let asserts = function.assertions.iter().any(|assertion| !assertion.is_about_set_up())
+            || (depth > 0
+                && function
+                    .get()
+                    .calls
+                    .iter()
+                    .take(20)
+                    .any(|call| self.helper(function, call.name, depth - 1).is_some()));
+        asserts.then_some(function)
+    }
+
+    fn check(&self, at: At<'s>, assertion: Assertion<'s>) -> Check<'s> {
+        let subject = self.term(at, assertion.subject);
+        let expected = assertion.expected.map(|expected| self.term(at, expected)).unwrap_or_default();
+        let value_of = |expr: Expr<'s>| {
+            expr.word().and_then(|word| self.binding(at, word, expr)).map_or(expr, |(_, binding)| binding.value)
+        };
+        let width = assertion.width(value_of);
+        let hash = |term: &Term| hash_all(term.iter().map(|token| token.hash));
+        let value = assertion.implied.map_or(hash(&expected), |implied| hash_all([hash_text(implied)]));
+        let manner = [
+            assertion.facet as u64,
+            assertion.strength as u64,
+            u64::from(assertion.is_negated),
+            width.map_or(0, f64::to_bits),
+        ];
+        let subject_hashes = [assertion.subject.hash(), hash(&subject)];
+        let meaning = hash_all([subject_hashes[1], value].into_iter().chain(manner));
+        let wording = hash_all(
+            [assertion.expr.hash(), subject_hashes[0], assertion.expected.map_or(0, Expr::hash)]
+                .into_iter()
+                .chain(manner),
+        );
+        Check {
+            at,
+            assertion,
+            subject,
+            expected,
+            helper: None,
+            width,
+            meaning,
+            wording,
+            subject_hashes,
+            is_taken: Cell::new(false),
+        }
+    }
+
+    /// The last one before this use, in the innermost unit that has one.
+    fn binding(&self, at: At<'s>, name: &'s str, used: Expr) -> Option<(At<'s>, &'s Binding<'s>)> {
+        at.lineage().find_map(|outer| {
+            let all = self.bindings.get(&(outer.id(), name))?;
+            let earlier = all.partition_point(|binding| binding.value.range().end <= used.range().start);
+            let last = if outer.unit == at.unit { earlier.checked_sub(1)? } else { earlier.saturating_sub(1) };
+            Some((outer, all[last]))
+        })
+    }
+
+    pub(super) fn term(&self, at: At<'s>, expr: Expr<'s>) -> Term<'s> {
+        let mut term = Vec::new();
+        self.extend(&mut term, at, expr, DEEPEST_NAME);
+        term
+    }
+
+    fn extend(&self, term: &mut Term<'s>, at: At<'s>, expr: Expr<'s>, depth: usize) {
+        for (index, token) in expr.tokens().iter().enumerate() {
+            if token.is_layout()
+                || token.is_any(&[".", "?.", "await", "&", "::", "new", "$", "self", "this"])
+                || expr.has_at(index + 1, "::")
+            {
+                continue;
+            }
+            let is_free = token.is_word()
+                && !(index > 0 && expr.has_at(index - 1, "."))
+                && !expr.has_at(index + 1, ":")
+                && !expr.has_at(index + 1, "=");
+            let bound = (is_free && depth > 0 && term.len() < LONGEST_TERM)
+                .then(|| self.binding(at, token.text, expr))
+                .flatten();
+            match bound.filter(|(_, binding)| binding.value.len() < LONGEST_TERM && !binding.value.has_at(0, "require"))
+            {
+                Some((outer, binding)) => {
+                    self.extend(term, outer, binding.value, depth - 1);
+                    // Names that take one value apart stand for different things.
+                    let pattern = binding.node.expr().until(binding.value);
+                    let comma = pattern.tokens().iter().find(|mark| mark.is(","));
+                    if pattern.has("{") {
+                        term.push(token)
+                    } else {
+                        term.extend(std::iter::repeat_n(comma, binding.position.min(8)).flatten())
+                    }
+                }
+                None => term.push(token),
+            }
+        }
+    }
+}
+
+fn is_named_for_checking(name: &str, call: Expr) -> bool {
+    call.has_at(0, name) && name::starts_with_word(name, &["check", "verify"])
+}
