@@ -93,6 +93,13 @@ fn bypass<'s>(at: At<'s>, guard: &Guard<'s>) -> Expr<'s> {
     earlier.filter(|node| node.role() == Role::Return).last().map_or(guard.expr, |exit| exit.expr())
 }
 
+/// Whether an error follows this branch too, so that it only picks which one.
+fn fails_either_way(guard: &Guard) -> bool {
+    let is_error = |next: Node| next.role() == Role::Throw || (next.role() == Role::Return && next.expr().has_any(&["Errorf", "Err"]));
+    let branch = guard.expr.node();
+    guard.kind == GuardKind::Refusal && branch.role() == Role::If && branch.next().is_some_and(is_error)
+}
+
 /// What a guard can be known by in another function.
 fn signs(guard: &Guard) -> impl Iterator<Item = u64> {
     let is_particular = guard.kind != GuardKind::Propagation && telling(guard.condition.tokens()).next().is_some();
@@ -162,7 +169,7 @@ impl<'s> Edit<'s> {
         {
             return None;
         }
-        if (guard.kind == GuardKind::Exit && !self.exit_protects(guard)) || self.lost_its_branch(guard) {
+        if (guard.kind == GuardKind::Exit && !self.exit_protects(guard)) || self.lost_its_branch(guard) || fails_either_way(guard) {
             return None;
         }
         let subject: Bag = telling(guard.condition.tokens()).map(|token| token.hash).collect();

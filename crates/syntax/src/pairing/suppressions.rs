@@ -51,8 +51,7 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
             (None, _) => encloses_new_code(at, one, is_added),
             (Some(_), None) => true,
             (Some(target), Some(old)) => {
-                is_added(target.line())
-                    && lines.entry(at.id()).or_insert_with(|| Lines::of(change, old, at)).is_new(target)
+                lines.entry(at.id()).or_insert_with(|| Lines::of(change, old, at)).is_new(target)
             }
         };
         let kind = LossKind::Suppressed { is_blanket: one.rules.is_empty(), on_new_code };

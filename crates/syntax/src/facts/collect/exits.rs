@@ -78,13 +78,7 @@ impl<'s> Collector<'s, '_> {
         if std::iter::successors(exit.previous(), |node| node.previous()).nth(LONGEST_GUARD).is_some() {
             return;
         }
-        // Where the function fails either way, the branch only picks the error.
-        let fails_anyway = branch.next().is_some_and(|next| {
-            next.role() == Role::Throw || (next.role() == Role::Return && next.expr().has_any(&["Errorf", "Err"]))
-        });
-        if kind == GuardKind::Refusal && fails_anyway && branch.role() == Role::If {
-            return;
-        }
+        
         let is_off = branch.role() != Role::Arm && condition::constant(condition) == Some(when_false);
         let expr = flow::leading_to(branch, exit.expr());
         let guard =
