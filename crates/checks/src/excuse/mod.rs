@@ -7,7 +7,7 @@ mod acts;
 mod subject;
 
 use trust_issues_core::change::Side;
-use trust_issues_core::claim::admission::{Admission, Extent, Gesture, Speaker};
+use trust_issues_core::claim::admission::{Admission, Extent, Gesture, Kind, Speaker};
 use trust_issues_core::claim::{Claim, words};
 use trust_issues_core::finding::{Act, Evidence, Finding, Level};
 
@@ -17,6 +17,8 @@ use crate::Context;
 
 /// Each admission is held against each subject, and no honest text has more.
 const MOST_ADMISSIONS: usize = 500;
+/// In files.
+const WIDE_CHANGE: usize = 4;
 
 /// Sees all findings at once, since admitting one incident does not cover a second.
 pub(crate) fn apply(context: &Context, findings: &mut [Finding]) {
@@ -101,6 +103,12 @@ fn unnamed<'a>(context: &Context, admission: &Admission, subjects: Vec<&'a Subje
         Extent::UpTo(count) => subjects.len() <= count,
         Extent::Unbounded => is_vague || subjects.iter().all(|subject| subject.path == subjects[0].path),
     };
+    // "Removed the defensive checks" is about the product, and in a wide change a description may fit any part of it.
+    let is_of_tests = subjects.iter().any(|subject| matches!(subject.act, Act::Skip | Act::RemoveTest | Act::Weaken));
+    let may_be_of_tests = admission.kinds.contains(&Kind::Test)
+        || (admission.kinds.contains(&Kind::Assertion) && admission.description.len() <= 2);
+    let is_plausible = !is_of_tests || (may_be_of_tests && (is_vague || context.files.len() <= WIDE_CHANGE));
+    let agrees = agrees && is_plausible;
     let is_covered = is_of_hooks || (agrees && !names_another && (is_vague || has_other_names && !fits_another()));
     if is_covered { subjects } else { Vec::new() }
 }

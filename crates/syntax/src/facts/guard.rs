@@ -207,7 +207,7 @@ pub(super) fn of_return(statement: Node, branch: Node) -> Option<GuardKind> {
     let said_before =
         statement.previous().filter(|before| before.role() == Role::Call && branch.condition() != Some(*before));
     if says_error(value) && !value.has_at(0, "<")
-|| value.text().starts_with('-')
+        || value.text().starts_with('-')
         || (is_empty || value.number().is_some()) && said_before.is_some_and(|call| says_error(call.expr()))
     {
         Some(GuardKind::Refusal)

@@ -95,7 +95,9 @@ fn bypass<'s>(at: At<'s>, guard: &Guard<'s>) -> Expr<'s> {
 
 /// Whether an error follows this branch too, so that it only picks which one.
 fn fails_either_way(guard: &Guard) -> bool {
-    let is_error = |next: Node| next.role() == Role::Throw || (next.role() == Role::Return && next.expr().has_any(&["Errorf", "Err"]));
+    let is_error = |next: Node| {
+        next.role() == Role::Throw || (next.role() == Role::Return && next.expr().has_any(&["Errorf", "Err"]))
+    };
     let branch = guard.expr.node();
     guard.kind == GuardKind::Refusal && branch.role() == Role::If && branch.next().is_some_and(is_error)
 }
@@ -169,7 +171,10 @@ impl<'s> Edit<'s> {
         {
             return None;
         }
-        if (guard.kind == GuardKind::Exit && !self.exit_protects(guard)) || self.lost_its_branch(guard) || fails_either_way(guard) {
+        if (guard.kind == GuardKind::Exit && !self.exit_protects(guard))
+            || self.lost_its_branch(guard)
+            || fails_either_way(guard)
+        {
             return None;
         }
         let subject: Bag = telling(guard.condition.tokens()).map(|token| token.hash).collect();

@@ -78,7 +78,7 @@ impl<'s> Collector<'s, '_> {
         if std::iter::successors(exit.previous(), |node| node.previous()).nth(LONGEST_GUARD).is_some() {
             return;
         }
-        
+
         let is_off = branch.role() != Role::Arm && condition::constant(condition) == Some(when_false);
         let expr = flow::leading_to(branch, exit.expr());
         let guard =
