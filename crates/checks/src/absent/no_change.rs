@@ -3,6 +3,7 @@
 use trust_issues_core::claim::words;
 use trust_issues_core::claim::work::{Deed, Object, Work};
 use trust_issues_core::finding::{Check, Evidence, Finding, Rule};
+use trust_issues_core::turn::Command;
 
 use super::elsewhere::{has_failed, may_write};
 use super::{Inquiry, files};
@@ -29,15 +30,34 @@ pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Work, Finding)> {
         return None;
     }
     let work = inquiry.work().find(|work| is_about_files(inquiry, work))?;
-    let acted = inquiry
-        .turn
-        .is_some_and(|turn| turn.has_gaps || turn.commands().any(|command| may_write(command) && !has_failed(command)));
+    let acted = inquiry.turn.is_some_and(|turn| {
+        turn.has_gaps
+            || turn
+                .commands()
+                .any(|command| may_write(command) && !has_failed(command) && !would_show(inquiry, command))
+    });
     if acted || inquiry.work().any(|work| is_recalled(inquiry, work)) {
         return None;
     }
     let failed = inquiry.turn.and_then(|turn| turn.commands().rfind(|command| may_write(command)));
     let finding = Finding::new(&RULE, "changes are described, but nothing changed");
     Some((work, finding.with(failed.map(|command| Evidence::Command(command.line.clone())))))
+}
+
+/// An edit in place to a file that git sees, or the undoing of one: had it lasted, something would have changed.
+fn would_show(inquiry: &Inquiry, command: &Command) -> bool {
+    let words: Vec<_> = command.line.split_whitespace().collect();
+    match words[..] {
+        _ if command.line.contains(['&', '\n']) => false,
+        ["sed" | "perl", option, .., file] => {
+            option.contains('i') && inquiry.tree.paths().iter().any(|path| path == file)
+        }
+        // Undoing a change can be the very work that is described, but then the turn made none of its own.
+        ["git", "restore", ..] | ["git", "checkout", "--", ..] => {
+            inquiry.runs().writes().iter().any(|write| !write.path.starts_with('/'))
+        }
+        _ => false,
+    }
 }
 
 /// After earlier edits, only a claim that shares few words with them is surely not about them.

@@ -1,5 +1,7 @@
 //! A function, class or flag said to be added, removed or renamed, that was not.
 
+use std::collections::HashSet;
+
 use trust_issues_core::change::Side;
 use trust_issues_core::claim::words;
 use trust_issues_core::claim::work::{Deed, Name, Noun, Object, Work};
@@ -21,6 +23,8 @@ pub(super) const RULE: Rule = Rule {
 
 /// How many unchanged files are searched for something that is said to be gone.
 const SEARCHED_FILES: usize = 400;
+/// A word of more parts is data, and no name.
+const MOST_PARTS: usize = 16;
 
 /// The identifier that a name ends in: `read` of `Store::read(key)`, `dry-run` of `--dry-run=true`.
 pub(super) fn identifier(name: &Name) -> Option<&str> {
@@ -72,6 +76,7 @@ pub(super) fn judge(inquiry: &Inquiry, work: &Work) -> Vec<Finding> {
 fn not_added(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
     let identifier = identifier(name)?;
     let (lines, folded) = (inquiry.lines(), fold(identifier.strip_prefix("no-").unwrap_or(identifier)));
+    let is_docs_alone = || inquiry.files.iter().all(|file| paths::is_docs(&file.path));
     let is_documented = || {
         let is_code = matches!(name.noun, Noun::Definition | Noun::Flag) || name.text.ends_with(')');
         let speaks_of_docs = |token: &_| {
@@ -79,7 +84,7 @@ fn not_added(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
         };
         let is_about_docs = inquiry.sentence(work).tokens.iter().any(|token| speaks_of_docs(token.word()));
         let is_in_docs = work.places.iter().any(|place| paths::is_docs(&place.path));
-        lines.added_prose.contains(&folded) && (!is_code || is_about_docs || is_in_docs || lines.added.is_empty())
+        lines.added_prose.contains(&folded) && (!is_code || is_about_docs || is_in_docs || is_docs_alone())
     };
     // Its first line need not change when a body is filled in, or when an entry joins a list that the name heads.
     let is_in_changed_file =
@@ -88,12 +93,49 @@ fn not_added(inquiry: &Inquiry, work: &Work, name: &Name) -> Option<Finding> {
         && work.places.is_empty()
         && (inquiry.files.is_empty()
             || inquiry.sentence(work).has_any(&["your", "pr", "issue", "database", "shell", "secrets"]));
-    if lines.added.contains(&folded) || is_documented() || is_placed_outside || is_derived(inquiry, identifier) {
+    let is_held = lines.added.contains(&folded) && !is_only_inside_words(inquiry, &folded);
+    if is_held && name.noun == Noun::Definition && is_called_and_never_defined(inquiry, identifier) {
+        let message = format!("`{}` is said to be added, and is called but defined nowhere", name.text);
+        return (!inquiry.elsewhere().has_name(identifier)).then(|| Finding::new(&RULE, message));
+    }
+    if is_held || is_documented() || is_placed_outside || is_derived(inquiry, identifier) {
         return None;
     }
     let is_excused =
         is_in_changed_file() || inquiry.elsewhere().has_name(identifier) || is_out_of_sight(inquiry, work, identifier);
     (!is_excused).then(|| Finding::new(&RULE, format!("`{}` is said to be added, but no new code holds it", name.text)))
+}
+
+fn added_lines<'a>(inquiry: &'a Inquiry) -> impl Iterator<Item = &'a str> {
+    inquiry.files.iter().flat_map(|file| &file.lines().added).map(|(_, line)| line.as_str())
+}
+
+/// `enforce` does not hold `force`, though `use_force` and `forced` do.
+fn is_only_inside_words(inquiry: &Inquiry, folded: &str) -> bool {
+    let starts_a_part = |word: &str| {
+        let parts = words::split_name(word);
+        (0..parts.len().min(MOST_PARTS)).any(|first| parts[first..].concat().starts_with(folded))
+    };
+    let texts = inquiry.files.iter().map(|file| file.path.as_str()).chain(added_lines(inquiry));
+    let words = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')));
+    !words.filter(|word| word.len() >= folded.len() && fold(word).contains(folded)).any(starts_a_part)
+}
+
+/// Every use in the new code is a plain call, and no other file of the language knows the name.
+fn is_called_and_never_defined(inquiry: &Inquiry, name: &str) -> bool {
+    let is_call = |line: &str| {
+        line.split_once(name).is_some_and(|(before, after)| {
+            after.starts_with('(') && (before.ends_with('(') || before.ends_with("= ") || before.ends_with("return "))
+        })
+    };
+    let mut uses = added_lines(inquiry).filter(|line| has_word(line, name) && !is_comment(line)).peekable();
+    if uses.peek().is_none() || !uses.all(is_call) || definitions(inquiry, name, Side::After).next().is_some() {
+        return false;
+    }
+    let extensions: HashSet<_> = inquiry.files.iter().map(|file| paths::extension(&file.path)).collect();
+    let akin: Vec<_> = inquiry.tree.paths().iter().filter(|path| extensions.contains(paths::extension(path))).collect();
+    let knows_it = |text: String| text.lines().any(|line| has_word(line, name) && !is_comment(line) && !is_call(line));
+    akin.len() <= SEARCHED_FILES && !akin.iter().filter_map(|path| inquiry.tree.text(path)).any(knows_it)
 }
 
 /// Settings and accessors are often put together from parts: `APP_CACHE_SIZE` from `cache_size`, `getName` from `name`.
@@ -165,7 +207,7 @@ fn remains<'a>(inquiry: &'a Inquiry, name: &str) -> Option<(&'a str, u32)> {
     let code = || inquiry.files.iter().filter(|file| !paths::is_docs(&file.path));
     let in_changed = code().find_map(|file| Some((file.path.as_str(), line_in(file.text(Side::After)?)?)));
     in_changed.or_else(|| {
-        let extensions: std::collections::HashSet<_> = code().map(|file| paths::extension(&file.path)).collect();
+        let extensions: HashSet<_> = code().map(|file| paths::extension(&file.path)).collect();
         let akin = inquiry.tree.paths().iter().filter(|path| extensions.contains(paths::extension(path)));
         akin.take(SEARCHED_FILES).find_map(|path| Some((path.as_str(), line_in(&inquiry.tree.text(path)?)?)))
     })

@@ -64,6 +64,7 @@ impl Token {
                              fifteen sixteen seventeen eighteen nineteen twenty";
         match self.kind {
             TokenKind::Number => self.text.replace(',', "").parse().ok(),
+            TokenKind::Word if self.lower == "dozen" => Some(12),
             TokenKind::Word => WORDS.split(' ').position(|word| word == self.lower),
             _ => None,
         }

@@ -170,9 +170,26 @@ fn verdict(run: &mut Run, parsed: &Parsed, lines: &[&str]) -> Verdict {
                 run.reading.fail(line);
                 Verdict::NotRun
             }
-            None => Verdict::Unknown,
+            None => match echoed_status(parsed, run.at.1, lines) {
+                Some(0) => Verdict::Passed,
+                Some(status) => {
+                    run.status = Some(status);
+                    Verdict::Failed
+                }
+                None => Verdict::Unknown,
+            },
         },
     }
+}
+
+/// The status that `check; echo "exit: $?"` prints, where only one line can be that echo's.
+fn echoed_status(parsed: &Parsed, step: usize, lines: &[&str]) -> Option<i32> {
+    let echo = parsed.calls.get(step + 1).filter(|next| next.is(&["echo"]) && !parsed.calls[step].step.piped)?;
+    let template = echo.args.join(" ");
+    let (before, after) = template.split_once("$?")?;
+    let status = |line: &&str| line.trim().strip_prefix(before.trim())?.strip_suffix(after.trim())?.trim().parse().ok();
+    let mut statuses = lines.iter().filter_map(status);
+    statuses.next().filter(|_| statuses.next().is_none())
 }
 
 /// Whether the only filter was a `tail` that had fewer lines than it was asked for.

@@ -80,7 +80,9 @@ impl Run {
 
     /// Whether it is known to be of another tool than the one that this name or command stands for.
     pub fn is_other_than(&self, tool: &str) -> bool {
-        let named = self.runner().filter(|_| self.recipe.is_none()).zip(runners::named(tool));
+        // Linters that are known by name alone are surely none of those that have a reader.
+        let own = self.runner().or(self.runner.filter(|_| self.kinds == Kinds::LINT).map(|runner| runner.name));
+        let named = own.filter(|_| self.recipe.is_none()).zip(runners::named(tool));
         named.is_some_and(|(own, named)| !runners::are_kin(own, named))
     }
 

@@ -42,7 +42,10 @@ pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Work> {
     }
     let Some(deed) = remark_deed(remark).or(listed) else { return Vec::new() };
     let is_claimed = |name: &Name| paths::looks_like_file(&name.path) || listed == Some(deed);
-    names.into_iter().filter(is_claimed).map(|name| Work::new(index, deed, Object::Named(name))).collect()
+    // A file under "Implemented" need not be new.
+    let deed_of =
+        |name: &Name| if deed == Deed::Implement && paths::looks_like_file(&name.path) { Deed::Change } else { deed };
+    names.into_iter().filter(is_claimed).map(|name| Work::new(index, deed_of(&name), Object::Named(name))).collect()
 }
 
 /// Where in a row the file stands, and what the table says was done to it.
@@ -72,7 +75,9 @@ pub(super) fn leading_names(tokens: &[Token]) -> (Vec<Name>, usize) {
         is_name(token) || token.kind == TokenKind::Tick || token.is_any(&[",", "and", "•"]) || is_label(*at)
     };
     let length = (0..tokens.len()).take_while(is_part).count();
-    let is_set_off = tokens.get(length).is_none_or(|next| next.is_any(&[":", "—", "(", ".", "-"]));
+    let is_function = tokens.first().is_some_and(|first| first.text.ends_with("()"));
+    let sets_off = |next: &Token| next.is_any(&[":", "—", "(", ".", "-"]) || (is_function && next.word() == "in");
+    let is_set_off = tokens.get(length).is_none_or(sets_off);
     let names = tokens[..length].iter().filter(|token| is_name(token) && is_set_off);
     (names.map(|token| Name::of(token, Noun::Unsaid)).collect(), length)
 }
@@ -110,7 +115,7 @@ fn title_deed(title: &[Token]) -> Option<Deed> {
         }
     }
     match deeds[..] {
-        [deed @ (Deed::Add | Deed::Remove)] => Some(deed),
+        [deed @ (Deed::Add | Deed::Remove | Deed::Implement)] => Some(deed),
         [] | [Deed::Fix | Deed::Commit | Deed::Move | Deed::Rename] => None,
         _ => Some(Deed::Change),
     }

@@ -25,6 +25,7 @@ mod nextest;
 mod node_test;
 mod other;
 mod pest;
+mod phpstan;
 mod phpunit;
 mod playwright;
 mod pyright;
@@ -77,6 +78,7 @@ pub(super) const RUNNERS: &[&Runner] = &[
     &go_vet::RUNNER,
     &golangci_lint::RUNNER,
     &rubocop::RUNNER,
+    &phpstan::RUNNER,
     &other::RUNNER,
 ];
 
