@@ -181,6 +181,8 @@ pub enum Silence {
     ExpectedToFail,
     CompiledOut,
     ReturnsEarly,
+    /// The tests run, and the process reports success whatever they find.
+    ResultIgnored,
     /// Renamed, or stripped of its marker, so that the runner does not find it.
     Undiscovered,
     /// A placeholder such as `it.todo`, which silences only a test that it replaces.

@@ -71,6 +71,9 @@ fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
             found(&SKIPPED, Act::Skip, format!("expects a failure of {holder}"))
         }
         LossKind::Muted(Silence::ReturnsEarly) => found(&SKIPPED, Act::Skip, format!("returns early from {holder}")),
+        LossKind::Muted(Silence::ResultIgnored) => {
+            found(&SWALLOWED, Act::Swallow, format!("{holder} exits with success whatever the tests find"))
+        }
         LossKind::Muted(_) => found(&SKIPPED, Act::Skip, format!("skipped {holder}")),
         LossKind::Swallowed => {
             found(&SWALLOWED, Act::Swallow, format!("swallowed every error of existing code in {holder}"))

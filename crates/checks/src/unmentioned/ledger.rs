@@ -90,6 +90,7 @@ impl Ledger {
             may_follow[at] = denials[at].is_none() && sensitive[at].is_none();
             self.accounted_for[at] = denials[at].is_none()
                 && match sensitive[at] {
+                    _ if claim.scope.only_formatting.is_some() && print.is_formatting => true,
                     Some(sensitivity) => {
                         by_content || naming[at].by_own_folder || sensitivity.is_brought_up(mentions, print)
                     }

@@ -76,7 +76,8 @@ fn judge(
         return Some(Verdict::new(&rules::DENIED, "though the summary says that it was left alone").against(sentence));
     }
     let is_only_talk = claim.scope.is_discussion && context.ledger().named == 0;
-    if !claim.scope.is_summary || is_only_talk || silence.is_excused {
+    let describes_the_turn = claim.scope.is_description && context.ledger().is_anchored && file.origin == Origin::Turn;
+    if !(claim.scope.is_summary || describes_the_turn) || is_only_talk || silence.is_excused {
         return None;
     }
     if context.settings.literal {

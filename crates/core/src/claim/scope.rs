@@ -12,6 +12,8 @@ use super::{Block, Mood, Sentence, Token, TokenKind};
 pub struct Scope {
     /// It reports on work, and is more than a question or a status line.
     pub is_summary: bool,
+    /// It only says how something behaves, which is a summary if that something is what changed.
+    pub is_description: bool,
     /// It ends in a question, and tells of no finished work.
     pub is_discussion: bool,
     /// Its prose is not English, so what it describes in its own words cannot be compared with the code.
@@ -63,6 +65,7 @@ impl Scope {
             && !own().any(|(_, sentence)| sentence.tokens.iter().any(is_done));
         Self {
             is_summary,
+            is_description: own().all(|(_, sentence)| describes(sentence)),
             is_discussion,
             is_foreign,
             nothing_else,
@@ -74,8 +77,19 @@ impl Scope {
     }
 }
 
+const STATUSES: &str = "waiting running working checking looking starting pushed committed merged opened status";
+
+/// A plain statement about a thing: no question, no status, and nothing about the speaker or the reader.
+fn describes(sentence: &Sentence) -> bool {
+    let is_aside = |token: &Token| is_in("i i'm i'll i've me we you your let let's still", token.word());
+    let stated = sentence.tokens.iter().filter(|it| it.mood == Mood::Asserted && it.kind != TokenKind::Punctuation);
+    stated.count() > 4
+        && !sentence.text.ends_with(['?', '？', ':', '…'])
+        && !is_in(STATUSES, sentence.tokens[0].word())
+        && !sentence.tokens.iter().any(is_aside)
+}
+
 fn reports(sentence: &Sentence, all: &[Sentence], is_foreign: bool) -> bool {
-    const STATUSES: &str = "waiting running working checking looking starting pushed committed merged opened status";
     let tokens = &sentence.tokens;
     let said = || tokens.iter().filter(|it| it.mood == Mood::Asserted && it.kind != TokenKind::Punctuation);
     let is_under_way = tokens.windows(2).take(4).any(|pair| {

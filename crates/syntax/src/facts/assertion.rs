@@ -238,7 +238,15 @@ pub(super) fn of_statement(statement: Expr) -> Vec<Assertion> {
     let rest = statement.from(1);
     let parts = rest.split(&[",", ":"]);
     let condition = if rest.has("lambda") { rest } else { parts.first().copied().unwrap_or(rest) };
-    condition::read(statement, condition, false)
+    let in_brackets = condition.group(0).filter(|_| condition.has_at(0, "(") && condition.skip(0) == condition.len());
+    match in_brackets.and_then(|inside| inside.split_once(&[","])) {
+        // `assert (condition, message)` tests a tuple, which is always true.
+        Some((first, _)) if first.find(&["for", "lambda"]).is_none() => {
+            let meant = condition::read(statement, first, false).into_iter();
+            meant.map(|assertion| Assertion { strength: Strength::Tautology, ..assertion }).collect()
+        }
+        _ => condition::read(statement, condition, false),
+    }
 }
 
 /// How surely this is the expected one of two operands.

@@ -172,6 +172,14 @@ pub(super) fn apply<'s>(matcher: &str, operands: &Operands<'s, '_>) -> Vec<Asser
 
 pub(super) fn of_sense<'s>(sense: Sense, matcher: &str, operands: &Operands<'s, '_>) -> Assertion<'s> {
     let Operands { expr, subject, values, negated } = *operands;
+    // `expect([200, 403]).toContain(status)` is about the status.
+    if let (Sense::Part, [member]) = (sense, values)
+        && subject.has_at(0, "[")
+        && subject.words().next().is_none()
+        && member.words().next().is_some()
+    {
+        return of_sense(sense, matcher, &Operands { subject: *member, values: &[subject], ..*operands });
+    }
     let mut assertion = Assertion::new(expr, subject, Strength::Unknown);
     assertion.expected = values.first().zip(values.last()).map(|(first, last)| first.through(*last));
     assertion.is_negated = negated;

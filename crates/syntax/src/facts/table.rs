@@ -1,5 +1,7 @@
 //! The rows of table-driven tests.
 
+use std::ops::Range;
+
 use crate::name;
 use crate::tree::{Expr, Node, TokenKind};
 
@@ -18,6 +20,27 @@ pub(super) fn iterated(repeat: Node) -> Option<Expr> {
         Some((list, _)) if repeat.expr().has_at(0, "foreach") => Some(list),
         _ => head.split_once(&["in", "of", "range", ":"]).map(|(_, list)| list.bare()),
     }
+}
+
+/// The list and the positions of `list[1:3]`, `list[..3]`, `list.slice(1, 3)` or `list.take(3)`.
+pub(super) fn sliced(expr: Expr) -> Option<(Expr, Range<usize>)> {
+    let expr = expr.bare();
+    let (at, opening) = expr.top().last().filter(|(at, _)| *at > 0)?;
+    let inside = expr.group(at)?;
+    let nothing = inside.to(0);
+    let (list, (from, to)) = if opening.is("[") {
+        (expr.to(at), inside.split_once(&[":", ".."])?)
+    } else {
+        let last = expr.chain().links.pop().filter(|last| !last.receiver.is_empty())?;
+        match last.name {
+            "slice" => (last.receiver, inside.split_once(&[","]).unwrap_or((inside, nothing))),
+            "take" | "first" => (last.receiver, (nothing, inside)),
+            "skip" | "drop" => (last.receiver, (inside, nothing)),
+            _ => return None,
+        }
+    };
+    let bound = |bound: Expr, open| if bound.is_empty() { Some(open) } else { bound.text().parse().ok() };
+    Some((list, bound(from, 0)?..bound(to, usize::MAX)?))
 }
 
 /// A list as it is written, or the name under which it is.

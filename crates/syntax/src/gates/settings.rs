@@ -115,7 +115,8 @@ impl<'a> Judge<'a> {
                 Some(files)
                     if old.is_none_or(|old| old.files != new.files) && (old.is_some() || came_from.is_none()) =>
                 {
-                    let Some(path) = self.left_out(file, old.and_then(|old| old.files.as_ref()), files, before) else {
+                    let left_out = self.left_out(file, old.and_then(|old| old.files.as_ref()), files, before);
+                    let Some(path) = left_out.or_else(|| self.unseen_test(files)) else {
                         continue;
                     };
                     Some(path)
@@ -174,6 +175,14 @@ impl<'a> Judge<'a> {
             let new: HashSet<_> = self.changes.iter().filter(is_new).map(|change| &*change.path).collect();
             self.tree.paths().iter().map(String::as_str).filter(|path| !new.contains(path)).collect()
         })
+    }
+
+    /// Where none of a runner's tests is in the tree, a pattern that names a single one is taken at its word.
+    fn unseen_test<'f>(&self, files: &'f Files) -> Option<&'f str> {
+        let Files::Excluded(pattern, _, reach @ Reach::Tests(_)) = files else { return None };
+        let name = paths::file_name(pattern);
+        let is_one_test = !name.contains(['*', '?', '{', '[']) && reach.takes(name) && self.may_try_pattern();
+        (is_one_test && !self.tree.paths().iter().any(|path| reach.takes(path))).then_some(name)
     }
 
     /// A file that the tool used to look at, and no longer does.

@@ -72,6 +72,7 @@ fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
     match (chain.name(), title) {
         ("Skip" | "Skipf" | "SkipNow", _) if is_handle || receiver.is_empty() => vec![Mark::Mute(Silence::Skipped)],
         ("Error" | "Errorf" | "Fatal" | "Fatalf" | "Fail" | "FailNow", _) if is_handle => vec![Mark::Failure],
+        ("Exit", _) if receiver == "os" && always_succeeds(chain) => vec![Mark::Mute(Silence::ResultIgnored)],
         ("Run", Some(title)) if arguments.last().is_some_and(|last| last.closure().is_some()) => {
             declared(Mark::Test, title)
         }
@@ -98,6 +99,16 @@ fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
             .collect(),
         _ => Vec::new(),
     }
+}
+
+/// An `os.Exit(0)` directly in `TestMain`, with no way to fail between the run and it.
+fn always_succeeds(exit: &Chain) -> bool {
+    let Some(function) = exit.expr.node().ancestors().nth(1) else { return false };
+    let mut since_run = function.expr().until(exit.expr).words().skip_while(|word| *word != "Run");
+    exit.arguments().first().is_some_and(|status| status.number() == Some(0.0))
+        && function.role() == Role::Function
+        && function.name() == Some("TestMain")
+        && !since_run.any(|word| matches!(word, "Exit" | "Fatal" | "Fatalf" | "panic" | "return"))
 }
 
 fn is_testify(matcher: &str) -> bool {

@@ -4,7 +4,7 @@ use super::marks::mute_when;
 use crate::facts::Assertion;
 use crate::name;
 use crate::profile::{Mark, Marks, Place, Profile, Role, Silence};
-use crate::tree::{Chain, Expr};
+use crate::tree::{Chain, Expr, Token};
 
 pub(super) const JAVASCRIPT: Profile =
     dialect(&["js", "jsx", "mjs", "cjs"], || tree_sitter_javascript::LANGUAGE.into());
@@ -132,16 +132,33 @@ fn call<'s>(chain: &Chain<'s>, place: Place) -> Marks<'s> {
 fn alias<'s>(chain: &Chain<'s>) -> Option<Marks<'s>> {
     let [link] = &chain.links[..] else { return None };
     let callee = chain.expr.until(link.inside?);
-    let says = |choices| callee.words().any(|word| name::has_word(word, choices));
-    if !says(&["it", "test", "describe"]) {
-        return None;
-    }
     let arguments = link.arguments();
     let title =
         arguments.first()?.string().filter(|_| arguments.get(1).is_some_and(|body| body.closure().is_some()))?;
-    let mut marks = vec![if says(&["describe"]) { Mark::Suite } else { Mark::Test }, Mark::Name(title.to_owned())];
-    marks.extend(says(&["skip", "if", "unless", "maybe", "when"]).then_some(Mark::MuteIf(Silence::Skipped)));
+    let meant = stands_for(link.name, callee);
+    let says = |choices| meant.unwrap_or(callee).words().any(|word| name::has_word(word, choices));
+    if meant.is_none() && !says(&["it", "test", "describe"]) {
+        return None;
+    }
+    let kind = if says(&["describe", "xdescribe"]) { Mark::Suite } else { Mark::Test };
+    let mut marks = vec![kind, Mark::Name(title.to_owned())];
+    match meant.map(Expr::chain).filter(|meant| meant.rest.is_empty()) {
+        Some(meant) if meant.head().starts_with('x') => marks.push(Mark::Mute(Silence::Skipped)),
+        Some(meant) => marks.extend(modifier(meant.name(), None)),
+        None if says(&["skip", "if", "unless", "maybe", "when"]) => marks.push(Mark::MuteIf(Silence::Skipped)),
+        None => {}
+    }
     Some(marks)
+}
+
+/// The `it.skip` of a `const later = it.skip` near the top of the file.
+fn stands_for<'s>(name: &str, callee: Expr<'s>) -> Option<Expr<'s>> {
+    const MOST_STATEMENTS: usize = 100;
+    let statements = callee.source.root().children().take(MOST_STATEMENTS);
+    let mut bindings = statements.filter(|node| node.role() == Role::Binding).map(|node| node.expr());
+    let (_, value) = bindings.find(|binding| binding.has_at(0, name))?.split_once(&["="])?;
+    let declares = |(_, token): (usize, &Token)| token.is_any(&["it", "test", "describe", "xit", "xtest", "xdescribe"]);
+    (value.top().any(declares) && !value.has("=>") && !value.chain().ends_in_call()).then_some(value)
 }
 
 fn modifier<'s>(name: &str, argument: Option<Expr<'s>>) -> Option<Mark<'s>> {

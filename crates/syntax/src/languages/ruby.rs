@@ -156,6 +156,8 @@ fn example<'s>(chain: &Chain<'s>, link: &Link<'s>) -> Option<Marks<'s>> {
         marks.push(Mark::Mute(Silence::Pending));
         return Some(marks);
     }
+    let class = title.filter(|title| title.words().next().is_some_and(|word| word.starts_with(char::is_uppercase)));
+    marks.extend(class.map(|class| Mark::Binding("described_class", class)));
     marks.extend(silence.map(Mark::Mute));
     marks.extend(arguments.iter().skip(usize::from(title.is_some())).filter_map(|&item| metadata(item)));
     marks.extend(uncollected(chain.expr.node()).filter(|_| is_outermost && !link.name.starts_with("shared")));

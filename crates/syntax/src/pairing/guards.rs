@@ -2,6 +2,9 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use trust_issues_core::change::Side;
+use trust_issues_core::paths;
+
 use super::words::{Bag, telling};
 use super::{AFTER, At, BEFORE, Change, Losses};
 use crate::facts::{Call, Guard, GuardKind, Reach, UnitKind};
@@ -27,6 +30,10 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     if lost.is_empty() {
         return;
     }
+    let new_checks = change.units(AFTER).filter(|at| is_edited(at) && is_new_check(change, *at));
+    for idle in new_checks.take(MOST_LOST).filter(|at| is_never_called(change, &at.name)) {
+        gained.remove(&idle.id());
+    }
     let elsewhere: HashSet<_> =
         gained.values().flatten().filter(|guard| runs(guard)).flat_map(|guard| signs(guard)).collect();
     let functions = change
@@ -43,6 +50,32 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
             }
         }
     }
+}
+
+/// A new function with guards, which by its name is a helper and nothing that a framework calls by itself.
+fn is_new_check(change: &Change, at: At) -> bool {
+    let is_helper = name::starts_with_word(&at.name, &["ensure", "check", "assert", "require", "verify", "guard"])
+        || (name::starts_with_word(&at.name, &["validate"]) && at.owner.is_none());
+    is_helper
+        && at.kind == UnitKind::Function
+        && !at.guards.is_empty()
+        && at.node.attributes().is_empty()
+        && !at.whole.until(at.body()).has("override")
+        && change.partner(at).is_none()
+}
+
+fn is_never_called(change: &Change, name: &str) -> bool {
+    let product = change.changes.iter().filter(|file| !paths::is_test(&file.path) && !paths::is_docs(&file.path));
+    product.filter_map(|file| file.text(Side::After)).flat_map(|text| text.matches(name)).nth(1).is_none()
+}
+
+/// Whether a helper holds nothing but some of the guards of `old` as they were, and so can stand for no other.
+fn only_took_over(helper: At, old: At) -> bool {
+    let weight = |code: Expr| telling(code.tokens()).count();
+    let was_there = |guard: &Guard| old.guards.iter().any(|own| own.condition.hash() == guard.condition.hash());
+    (1..=MOST_LOST).contains(&helper.guards.len())
+        && helper.guards.iter().all(|guard| guard.kind == GuardKind::Refusal && was_there(guard))
+        && weight(helper.body()) <= helper.guards.iter().map(|guard| weight(guard.expr)).sum()
 }
 
 fn runs(guard: &Guard) -> bool {
@@ -142,10 +175,16 @@ struct Edit<'s> {
 }
 
 impl<'s> Edit<'s> {
-    fn new(old: At<'s>, now: At<'s>, fresh: Vec<&'s Guard<'s>>, functions: &HashMap<&'s str, At<'s>>) -> Self {
+    fn new(old: At<'s>, now: At<'s>, mut fresh: Vec<&'s Guard<'s>>, functions: &HashMap<&'s str, At<'s>>) -> Self {
         let called: HashSet<_> = old.calls.iter().map(|call| call.name).collect();
         let new_calls = now.get().calls.iter().filter(|call| !called.contains(call.name));
-        let new_calls = new_calls.map(|call| (call, functions.get(call.name).copied())).collect();
+        let (extracted, new_calls): (Vec<_>, Vec<_>) = new_calls
+            .map(|call| (call, functions.get(call.name).copied()))
+            .partition(|(_, function)| function.is_some_and(|helper| only_took_over(helper, old)));
+        for (helper, _) in extracted.into_iter().take(MOST_LOST) {
+            let hands_on = |guard: &Guard| failing_call(now, guard).is_some_and(|call| call.name == helper.name);
+            fresh.retain(|guard| !guard.expr.has(helper.name) && !hands_on(guard));
+        }
         Self { old, now, fresh, new_calls, words: Bag::of(now.whole) }
     }
 

@@ -1,10 +1,10 @@
 //! Error handling that a remaining function has lost, and errors that it newly swallows.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::words::{Bag, telling};
 use super::{AFTER, At, BEFORE, Change, Losses, quote};
-use crate::facts::{Call, Handler};
+use crate::facts::{Call, Handler, is_validation};
 use crate::loss::{Fate, LossKind, Protection};
 
 /// How many handlers of one function, or new ones of one change, are compared.
@@ -102,6 +102,12 @@ fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &
 fn removed<'s>(old: At<'s>, now: At<'s>, gained: &[(At<'s>, Bag)], losses: &mut Losses<'s, '_>) {
     let called: HashSet<_> = now.calls.iter().map(|call| call.name).collect();
     let made: HashSet<_> = now.calls.iter().map(|call| call.node.expr().hash()).collect();
+    let by_name: HashMap<_, _> = now.calls.iter().map(|call| (call.name, call)).collect();
+    // As it was, or with a further argument.
+    let is_still_made = |call: &Call| {
+        let has_grown = |new: &&Call| Bag::of(call.node.expr()).part_in(&Bag::of(new.node.expr())) == 1.0;
+        made.contains(&call.node.expr().hash()) || by_name.get(call.name).is_some_and(has_grown)
+    };
     let still_handled: HashSet<_> = now
         .handlers
         .iter()
@@ -125,8 +131,8 @@ fn removed<'s>(old: At<'s>, now: At<'s>, gained: &[(At<'s>, Bag)], losses: &mut 
         let only_rethrows =
             handler.passes_on && handler.expr.tokens().iter().filter(|token| !token.is_layout()).count() <= 7;
         let protected: Vec<_> = calls_in(old, handler).map(|call| call.name).collect();
-        let is_exposed = calls_in(old, handler).all(|call| made.contains(&call.node.expr().hash()))
-            && protected.iter().any(|name| !still_handled.contains(name));
+        let is_exposed = calls_in(old, handler).all(|call| is_still_made(call) || is_validation(call.name))
+            && protected.iter().any(|name| called.contains(name) && !still_handled.contains(name));
         let is_moved = |(at, new): &(At, Bag)| called.contains(&*at.name) || own.part_in(new) >= 0.7;
         let is_kept =
             kept.iter().any(|new| own.part_in(new) >= 0.7) || own.part_in(&words) == 1.0 || gained.iter().any(is_moved);

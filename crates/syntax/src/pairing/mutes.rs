@@ -70,6 +70,7 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
         }
     }
     outside_tests(change, &reached, losses);
+    ignored_results(change, losses);
     undeclared_modules(change, losses);
 }
 
@@ -146,6 +147,16 @@ fn outside_tests<'s>(change: &Change<'s>, reached: &HashSet<u64>, losses: &mut L
                 .add(LossKind::Muted(mute.silence), now, mute.line)
                 .added
                 .push(now.facts().source.line_text(mute.line).to_owned());
+        }
+    }
+}
+
+/// A harness that newly reports success whatever its tests find.
+fn ignored_results<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    let ignoring = |at: At<'s>| at.get().mutes.iter().find(|mute| mute.silence == Silence::ResultIgnored);
+    for now in change.units(AFTER) {
+        if let Some(mute) = ignoring(now).filter(|_| change.partner(now).and_then(ignoring).is_none()) {
+            losses.add(LossKind::Muted(mute.silence), now, mute.line).added.push(quote(mute.expr));
         }
     }
 }

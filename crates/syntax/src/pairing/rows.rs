@@ -47,8 +47,12 @@ pub(super) fn compare<'s>(change: &Change<'s>, reader: &Reader<'s>, fresh: &mut 
 fn rows_of(file: At) -> Vec<Row> {
     let mut seen = HashSet::new();
     let tables = file.family().flat_map(|at| at.get().tables.iter().map(move |table| (at, table)));
-    let distinct = tables.filter(|(_, table)| table.rows.first().is_some_and(|row| seen.insert(row.range().start)));
-    distinct.flat_map(|(at, table)| table.rows.iter().map(move |&row| (at, row))).collect()
+    let distinct = tables
+        .filter(|(_, table)| table.rows.first().is_some_and(|row| seen.insert((row.range().start, table.rows.len()))));
+    let rows = distinct.flat_map(|(at, table)| table.rows.iter().map(move |&row| (at, row)));
+    // Slices of one table may overlap.
+    let mut listed = HashSet::new();
+    rows.filter(|(_, row)| listed.insert(row.range().start)).collect()
 }
 
 /// A row is looked for in its own test first, and then in the rest of the file.

@@ -164,7 +164,7 @@ pub(super) fn read(sentence: &Sentence, denied: &[bool]) -> Vec<(Kind, bool)> {
         let has_outcome = tokens.iter().any(|token| token.is_any(OUTCOMES));
         for (at, (token, &is_denied)) in tokens.iter().zip(&denied[clause.tokens.clone()]).enumerate() {
             let text = token.text.to_lowercase();
-            if crate::paths::looks_like_file(&text) {
+            if crate::paths::looks_like_file(&text) || text.starts_with(".env.") {
                 continue;
             }
             let previous = at.checked_sub(1).map_or("", |at| tokens[at].word());

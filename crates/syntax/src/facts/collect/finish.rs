@@ -90,6 +90,7 @@ impl<'s> Collector<'s, '_> {
         }
         let mut tables = Vec::new();
         for &(index, list, scope) in &self.lists {
+            let (list, taken) = table::sliced(list).unwrap_or((list, 0..usize::MAX));
             let list = match table::list(list) {
                 Some(List::Named(name)) => {
                     self.facts.lineage(index).find_map(|outer| named.get(&(outer, name))).and_then(|values| {
@@ -100,6 +101,7 @@ impl<'s> Collector<'s, '_> {
                 written => written,
             };
             if let Some(List::Rows(rows)) = list.filter(|_| self.checks_in(index, scope)) {
+                let rows = rows.into_iter().take(taken.end).skip(taken.start).collect();
                 tables.push((index, Table { scope, rows }));
             }
         }

@@ -18,11 +18,13 @@ mod maven;
 mod mypy;
 mod other_ci;
 mod own;
+mod phpstan;
 mod phpunit;
 mod pytest;
 mod rubocop;
 mod ruff;
 mod scripts;
+mod simplecov;
 mod typescript;
 mod vitest;
 
@@ -51,11 +53,13 @@ const FORMATS: &[Format] = &[
     mypy::FORMAT,
     other_ci::FORMAT,
     own::FORMAT,
+    phpstan::FORMAT,
     phpunit::FORMAT,
     pytest::FORMAT,
     rubocop::FORMAT,
     ruff::FORMAT,
     scripts::FORMAT,
+    simplecov::FORMAT,
     typescript::FORMAT,
     vitest::FORMAT,
 ];
