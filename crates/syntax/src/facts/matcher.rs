@@ -268,7 +268,9 @@ pub(super) fn of_sense<'s>(sense: Sense, matcher: &str, operands: &Operands<'s, 
     }
     let is_literal = !subject.is_empty()
         && subject.tokens().iter().all(|token| token.kind != TokenKind::Word && !token.text.contains('{'));
-    let is_itself = !negated && value.is_some_and(|value| value.hash() == subject.hash());
+    // A string hashes as the name that it spells.
+    let is_same = |value: Expr| value.hash() == subject.hash() && value.words().eq(subject.words());
+    let is_itself = !negated && value.is_some_and(is_same);
     if sense != Sense::Unknown && (is_itself || is_literal && value.is_none_or(|value| value.words().next().is_none()))
     {
         assertion.strength = Strength::Tautology;

@@ -87,7 +87,7 @@ fn attribute<'s>(chain: &Chain<'s>) -> Marks<'s> {
             marks.extend(source.map(Mark::Table));
         }
         "Ignore" | "Explicit" | "Skip" => return vec![Mark::Mute(Silence::Skipped)],
-        "Platform" | "OSCondition" | "CICondition" => return vec![Mark::MuteIf(Silence::Skipped)],
+        "Platform" | "Culture" | "OSCondition" | "CICondition" => return vec![Mark::MuteIf(Silence::Skipped)],
         "ExpectedException" => return marks::expects_error(chain.expr, link.inside.unwrap_or(chain.rest)),
         "SuppressMessage" | "UnconditionalSuppressMessage" => {
             return arguments.get(1).copied().map(marks::suppression).unwrap_or_default();

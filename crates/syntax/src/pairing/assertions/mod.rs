@@ -334,7 +334,12 @@ fn is_newly_optional(old: &Check, new: &Check) -> bool {
 
 /// A check that a step gave a result, or no error, goes when that step does.
 fn is_without_its_action(old: &Check, now: At) -> bool {
-    let called = |at: At<'_>, name: &str| at.calls.iter().filter(|call| call.name == name).count();
+    // A call that only the assertion made is no step of the test.
+    let is_step =
+        |at: At, call: Expr| at.side == AFTER || old.assertion.is_about_set_up() || !old.expr().contains(call);
+    let called = |at: At<'_>, name: &str| {
+        at.calls.iter().filter(|call| call.name == name && is_step(at, call.arguments)).count()
+    };
     let is_flag = old.assertion.subject.is("ok");
     (old.assertion.is_about_set_up() || old.strength() == Strength::Presence || is_flag)
         && telling(old.subject.iter().copied()).any(|word| called(now, word.text) < called(old.at, word.text))
