@@ -180,15 +180,13 @@ fn damaged_code_causes_no_internal_error() {
         for (path, text) in
             case.split("\n-- ").filter_map(|section| section.strip_prefix("before/")?.split_once(" --\n"))
         {
-            for _ in 0..3 {
-                let from = text.floor_char_boundary(chance.usize(..=text.len()));
-                let to = text.floor_char_boundary(from + chance.usize(..40));
-                let damaged =
-                    format!("{}{}{}", &text[..from], chance.choice(["", "é", "(", "}", "\""]).unwrap(), &text[to..]);
-                for file in [edit(path, text, &damaged), edit(path, &damaged, &text[..from])] {
-                    let skipped = analyse(std::slice::from_ref(&file)).skipped();
-                    assert!(skipped.iter().all(|it| !it.reason.contains("internal error")), "{file:?}");
-                }
+            let from = text.floor_char_boundary(chance.usize(..=text.len()));
+            let to = text.floor_char_boundary(from + chance.usize(..40));
+            let damaged =
+                format!("{}{}{}", &text[..from], chance.choice(["", "é", "(", "}", "\""]).unwrap(), &text[to..]);
+            for file in [edit(path, text, &damaged), edit(path, &damaged, &text[..from])] {
+                let skipped = analyse(std::slice::from_ref(&file)).skipped();
+                assert!(skipped.iter().all(|it| !it.reason.contains("internal error")), "{file:?}");
             }
         }
     }

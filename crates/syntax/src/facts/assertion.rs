@@ -218,9 +218,10 @@ pub(crate) fn fluent<'s>(expr: Expr<'s>, mut subject: Expr<'s>, links: &[Link<'s
         } else if let ("and", Some(next)) = (link.name, link.arguments().first()) {
             (subject, negated) = (*next, false);
             continue;
-        } else if name::is_any(link.name, FILLERS) || name::is_any(link.name, &["not", "rejects"]) {
-            continue;
-        } else if !link.is_call() && (at + 1 < links.len() || link.name.starts_with("to")) {
+        } else if name::is_any(link.name, FILLERS)
+            || name::is_any(link.name, &["not", "rejects"])
+            || (!link.is_call() && (at + 1 < links.len() || link.name.starts_with("to")))
+        {
             continue;
         }
         let mut values = link.arguments();

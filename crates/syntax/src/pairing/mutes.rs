@@ -141,7 +141,7 @@ fn outside_tests<'s>(change: &Change<'s>, reached: &HashSet<u64>, losses: &mut L
         let is_called = || change.units(AFTER).any(|at| at.calls.iter().any(|call| call.name == now.name));
         let mut new = now.get().mutes.iter().filter(counts).skip(old.mutes.iter().filter(counts).count());
         if let Some(mute) =
-            new.find(|mute| !reached.contains(&mute.expr.hash()) && !(mute.is_conditional && is_called()))
+            new.find(|mute| !(reached.contains(&mute.expr.hash()) || (mute.is_conditional && is_called())))
         {
             losses
                 .add(LossKind::Muted(mute.silence), now, mute.line)

@@ -147,10 +147,9 @@ impl<'s> Reader<'s> {
             {
                 continue;
             }
-            let is_free = token.is_word()
-                && !(index > 0 && expr.has_at(index - 1, "."))
-                && !expr.has_at(index + 1, ":")
-                && !expr.has_at(index + 1, "=");
+            let is_member = index > 0 && expr.has_at(index - 1, ".");
+            let is_label = expr.has_at(index + 1, ":") || expr.has_at(index + 1, "=");
+            let is_free = token.is_word() && !is_member && !is_label;
             let bound = (is_free && depth > 0 && term.len() < LONGEST_TERM)
                 .then(|| self.binding(at, token.text, expr))
                 .flatten();

@@ -256,7 +256,8 @@ impl<'s> Collector<'s, '_> {
         }
         let completed = node.source.profile.calls_without_parentheses.then(|| chain.as_call());
         let chain = completed.as_ref().unwrap_or(chain);
-        if !chain.ends_in_call() && !(place.in_test_code && chain.links.len() > 2) {
+        let may_assert = place.in_test_code && chain.links.len() > 2;
+        if !chain.ends_in_call() && !may_assert {
             return;
         }
         for link in &chain.links {
