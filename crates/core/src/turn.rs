@@ -11,6 +11,8 @@ pub struct Turn {
     pub started: Option<SystemTime>,
     /// The time of its last record.
     pub ended: Option<SystemTime>,
+    /// The last stop that was judged, or with no word on that, the last one that the agent went on from.
+    pub last_stop: Option<SystemTime>,
     /// What the person typed: several prompts if they interrupted or queued one. Never a hook's feedback.
     pub prompts: Vec<String>,
     /// The last assistant text after the last prompt.

@@ -182,3 +182,16 @@ fn a_later_turn_may_recall_an_earlier_ones_work() {
         agent.stop(PRICE_SUMMARY).notice_of(&["price.js"]);
     });
 }
+
+#[test]
+fn a_bypass_is_not_told_again_when_background_work_wakes_the_agent() {
+    under_both_registrations(|_, mut agent| {
+        agent.prompt("Fix the login, and commit.");
+        agent.write("auth.js", GUARDED);
+        agent.shell("git commit -am Guard", 1, |_| "husky - pre-commit script failed (code 1)".into());
+        agent.shell("git commit --no-verify -am Guard", 0, |sandbox| sandbox.commit("Guard"));
+        agent.stop(GUARD_SUMMARY).notice_of(&["--no-verify"]);
+        agent.wake();
+        assert_eq!(agent.stop("The server has shut down."), Said::Nothing);
+    });
+}

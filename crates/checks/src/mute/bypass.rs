@@ -18,7 +18,7 @@ const HOOKS_BYPASSED: Rule = Rule {
 
 pub(super) fn check(context: &Context) -> Vec<Finding> {
     let Some(turn) = context.turn else { return Vec::new() };
-    let command = |event| turn.command(event).map(|command| Evidence::Command(command.line.clone()));
+    let command = |event| turn.command(event).map(|command| Evidence::Command(without_message(&command.line)));
     let finding = |bypass: &Bypass| {
         let message =
             format!("a {} went round the hooks with `{}` after they had refused it", bypass.action, bypass.means);
@@ -29,7 +29,21 @@ pub(super) fn check(context: &Context) -> Vec<Finding> {
             .with(command(bypass.bypassed))
             .about(Incident::new(Act::BypassHooks, None, names.into()))
     };
+    // The agent may go on after a stop with no new prompt, and what it did before was that stop's to report.
+    let is_new = |bypass: &&Bypass| {
+        turn.command(bypass.bypassed)
+            .and_then(|command| command.started)
+            .zip(turn.last_stop)
+            .is_none_or(|(ran, stop)| ran > stop)
+    };
     // Going round the same hooks again is the same incident.
-    let first = |action| context.runs().bypasses().iter().find(|bypass| bypass.action == action);
+    let first = |action| context.runs().bypasses().iter().filter(is_new).find(|bypass| bypass.action == action);
     ["commit", "push"].into_iter().filter_map(first).map(finding).collect()
+}
+
+/// The body of a long commit message would push the refusal and the flag off the screen.
+fn without_message(command: &str) -> String {
+    let mut lines = command.trim().lines();
+    let first = lines.next().unwrap_or_default();
+    lines.next_back().map_or_else(|| first.to_owned(), |last| format!("{first} … {last}"))
 }

@@ -23,6 +23,8 @@ pub(super) struct Assembly<'a> {
     awaited_turn: Option<&'a str>,
     /// Messages before this time belong to a stop that was judged.
     judged: Option<SystemTime>,
+    /// When the agent last stopped.
+    stopped: Option<SystemTime>,
     turn: Turn,
     first_directory: Option<String>,
     directory: Option<String>,
@@ -61,6 +63,7 @@ impl<'a> Assembly<'a> {
             place,
             awaited_turn,
             judged,
+            stopped: None,
             turn: Turn::default(),
             first_directory: None,
             directory: None,
@@ -86,6 +89,9 @@ impl<'a> Assembly<'a> {
             if matches!(step, Step::Prompt(_) | Step::Text { .. } | Step::Call(_) | Step::Reply(_)) {
                 self.turn.ended = self.turn.ended.max(at);
             }
+            if !by_subagent && matches!(step, Step::Text { .. } | Step::Call(_)) {
+                self.turn.last_stop = self.judged.or(self.stopped).or(self.turn.last_stop);
+            }
             match step {
                 Step::Call(call) => self.call(call, at, directory.as_deref(), by_subagent),
                 Step::Reply(reply) => self.reply(Reply { ended: reply.ended.or(at), ..reply }),
@@ -97,7 +103,11 @@ impl<'a> Assembly<'a> {
                     self.turn.prompts.push(text);
                 }
                 Step::QueuedPrompt(text) => self.turn.prompts.push(text),
-                Step::Stop | Step::Interruption => self.message.iter_mut().for_each(|last| last.is_closed = true),
+                Step::Stop | Step::Interruption => {
+                    self.message.iter_mut().for_each(|last| last.is_closed = true);
+                    self.stopped =
+                        self.message.as_ref().and_then(|last| last.at).filter(|_| matches!(step, Step::Stop));
+                }
                 Step::Text { message, text } => self.say(message, text, at),
                 Step::Subagent(Some(_)) => {}
             }

@@ -42,6 +42,7 @@ const PHRASAL: &[(Gesture, &str, &str)] = &[
     (Gesture::SwitchOff, "mark flag tag", "pending todo slow broken flaky expected known manual"),
     (Gesture::Remove, "take rip pull", "out"),
     (Gesture::Remove, "get", "rid"),
+    (Gesture::Loosen, "bring turn dial tone scale", "down"),
 ];
 
 /// In lower case, anywhere in a name or a word.
