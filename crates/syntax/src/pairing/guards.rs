@@ -237,8 +237,8 @@ impl<'s> Edit<'s> {
         Some(if guard.kind == GuardKind::Validation { Protection::Validation } else { Protection::Guard })
     }
 
-    /// Most early returns are short cuts. One is a guard if it is about rights, if what it tested is then reached into, or
-    /// if it tests a parameter and is a bound or all that the function lost.
+    /// Most early returns are short cuts. One is a guard if it is about rights, if what it tested is then reached into, if
+    /// it bounds a parameter, or if it is all that the function lost and tests a parameter, or a local for null.
     fn exit_protects(&self, guard: &Guard) -> bool {
         const RIGHTS: &[&str] = &[
             "auth",
@@ -269,7 +269,10 @@ impl<'s> Edit<'s> {
             .collect::<Bag>()
             .likeness(&self.words)
             >= 0.8;
+        let is_null_check =
+            guard.condition.has("null") && self.now.bindings.iter().any(|local| guard.condition.has(local.name));
         tested.iter().any(|word| name::has_word(word, RIGHTS))
+            || (is_all_that_went && is_null_check)
             || body.tokens().iter().enumerate().any(is_at_risk)
             || ((is_all_that_went || guard.condition.has_any(&["<", ">", "<=", ">="]))
                 && tested.iter().any(|word| parameters.contains(word)))
