@@ -105,7 +105,10 @@ fn removed<'s>(old: At<'s>, now: At<'s>, gained: &[(At<'s>, Bag)], losses: &mut 
     let by_name: HashMap<_, _> = now.calls.iter().map(|call| (call.name, call)).collect();
     // As it was, or with a further argument.
     let is_still_made = |call: &Call| {
-        let has_grown = |new: &&Call| Bag::of(call.node.expr()).part_in(&Bag::of(new.node.expr())) == 1.0;
+        let callee = |call: &Call| call.node.expr().until(call.arguments).hash();
+        let has_grown = |new: &&Call| {
+            callee(new) == callee(call) && Bag::of(call.arguments).part_in(&Bag::of(new.arguments)) == 1.0
+        };
         made.contains(&call.node.expr().hash()) || by_name.get(call.name).is_some_and(has_grown)
     };
     let still_handled: HashSet<_> = now
