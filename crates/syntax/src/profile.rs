@@ -23,6 +23,8 @@ pub(crate) struct Profile {
     pub(crate) has_directives: bool,
     /// The grammar has no one node for all that stands between `if` and its block.
     pub(crate) has_loose_conditions: bool,
+    /// How the first line of a plain test may begin. The parser is spared the bodies of those that did not change.
+    pub(crate) test_openers: &'static [&'static str],
     /// Another text of the same length for the parser to read, or the reason why it must not read this one.
     pub(crate) prepare: fn(&str) -> Result<Option<String>, &'static str>,
     /// Asked about the file as a whole.
@@ -50,6 +52,7 @@ impl Profile {
             calls_without_parentheses: false,
             has_directives: false,
             has_loose_conditions: false,
+            test_openers: &[],
             prepare: |_| Ok(None),
             file: |_| Vec::new(),
             definition: |_| Vec::new(),

@@ -42,6 +42,7 @@ pub(super) const PROFILE: Profile = Profile {
     attribute,
     call,
     special,
+    test_openers: &["[Fact", "[Test]", "[TestMethod]"],
     ..Profile::of(|| tree_sitter_c_sharp::LANGUAGE.into())
 };
 

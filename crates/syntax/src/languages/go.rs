@@ -32,6 +32,7 @@ pub(super) const PROFILE: Profile = Profile {
     definition,
     call,
     special,
+    test_openers: &["func Test"],
     ..Profile::of(|| tree_sitter_go::LANGUAGE.into())
 };
 

@@ -35,5 +35,6 @@ pub(super) const PROFILE: Profile = Profile {
     definition: jvm::definition,
     attribute: jvm::attribute,
     call: jvm::call,
+    test_openers: &["@Test", "@Disabled"],
     ..Profile::of(|| tree_sitter_java::LANGUAGE.into())
 };

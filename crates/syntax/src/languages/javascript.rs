@@ -13,7 +13,14 @@ pub(super) const TYPESCRIPT: Profile =
 pub(super) const TSX: Profile = dialect(&["tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into());
 
 const fn dialect(extensions: &'static [&'static str], grammar: fn() -> tree_sitter::Language) -> Profile {
-    Profile { extensions, roles: ROLES, finds_tests_by_file_name: true, call, ..Profile::of(grammar) }
+    Profile {
+        extensions,
+        roles: ROLES,
+        finds_tests_by_file_name: true,
+        call,
+        test_openers: &["it(", "test(", "it.skip(", "test.skip(", "it.only(", "test.only(", "xit("],
+        ..Profile::of(grammar)
+    }
 }
 
 const ROLES: &[(Role, &[&str])] = &[

@@ -41,6 +41,7 @@ pub(super) const PROFILE: Profile = Profile {
     attribute,
     call,
     special,
+    test_openers: &["@Test", "@Disabled", "@Ignore"],
     ..Profile::of(|| tree_sitter_kotlin_ng::LANGUAGE.into())
 };
 

@@ -44,6 +44,7 @@ pub(super) const PROFILE: Profile = Profile {
     call,
     special,
     finds_tests_by_file_name: true,
+    test_openers: &["public function test"],
     ..Profile::of(|| tree_sitter_php::LANGUAGE_PHP.into())
 };
 

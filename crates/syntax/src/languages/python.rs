@@ -40,6 +40,7 @@ pub(super) const PROFILE: Profile = Profile {
     attribute,
     call,
     special,
+    test_openers: &["def test", "async def test", "@pytest.mark.", "@unittest.skip"],
     ..Profile::of(|| tree_sitter_python::LANGUAGE.into())
 };
 

@@ -41,6 +41,7 @@ pub(super) const PROFILE: Profile = Profile {
     special,
     finds_tests_by_file_name: true,
     redefines: true,
+    test_openers: &["it \"", "it '", "xit ", "test \""],
     ..Profile::of(|| tree_sitter_ruby::LANGUAGE.into())
 };
 

@@ -34,6 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
     attribute,
     call,
     special,
+    test_openers: &["#[test]", "#[tokio::test", "#[ignore"],
     ..Profile::of(|| tree_sitter_rust::LANGUAGE.into())
 };
 

@@ -37,6 +37,7 @@ pub(super) const PROFILE: Profile = Profile {
     attribute,
     call,
     special,
+    test_openers: &["func test", "@Test"],
     ..Profile::of(|| tree_sitter_swift::LANGUAGE.into())
 };
 

@@ -103,10 +103,11 @@ impl Product {
         product.names.extend(&product.symbols);
         // What the remaining tests still use must be somewhere that the change does not show.
         let tests = change.units(AFTER).filter(|at| at.kind == UnitKind::Test).flat_map(|at| at.get().body().tokens());
-        product.still_used = tests
-            .filter(|token| token.is_word() && product.names.contains(&token.hash))
-            .map(|token| token.hash)
-            .collect();
+        let parsed = tests.filter(|token| token.is_word()).map(|token| token.hash);
+        let folded = change.files.iter().flat_map(|file| file.sides[AFTER].source.folded_words()).map(hash_text);
+        if !product.names.is_empty() {
+            product.still_used = parsed.chain(folded).filter(|word| product.names.contains(word)).collect();
+        }
 
         let kept = change.units(BEFORE).filter(|&at| is_product(&at) && change.partner(at).is_some());
         let refusals: HashSet<_> = kept.flat_map(|at| &at.get().guards).filter_map(|guard| guard.message()).collect();

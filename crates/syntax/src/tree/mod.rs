@@ -5,6 +5,7 @@
 
 mod chain;
 mod expr;
+mod fold;
 mod lower;
 mod node;
 mod parse;
@@ -31,6 +32,8 @@ pub(crate) struct Source<'t> {
     tokens: Vec<Token<'t>>,
     comments: Vec<Range<usize>>,
     line_starts: Vec<usize>,
+    /// The bodies of unchanged tests, which have no nodes or tokens.
+    folded: Vec<Range<usize>>,
 }
 
 impl Source<'_> {
@@ -51,6 +54,10 @@ impl Source<'_> {
 
     pub(crate) fn comments(&self) -> impl Iterator<Item = (usize, &str)> {
         self.comments_in(0..self.text.len())
+    }
+
+    pub(crate) fn folded_words(&self) -> impl Iterator<Item = &str> {
+        self.folded.iter().flat_map(|body| fold::words(self.slice(body.clone())))
     }
 
     /// From 1.

@@ -7,9 +7,9 @@ use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point, Tree};
 use trust_issues_core::change::{FileChange, Side};
 use trust_issues_core::limits::Deadline;
 
-use super::Source;
 use super::lower::lower;
 use super::walk::{Trace, Tracing};
+use super::{Source, fold};
 use crate::profile::Profile;
 
 pub(super) const TOO_DEEP: &str = "it is nested too deeply";
@@ -41,11 +41,24 @@ pub(crate) fn parse_both<'t>(
 
     let mut parser = Parser::new();
     parser.set_language(&(profile.grammar)()).map_err(|_| "its grammar could not be loaded")?;
-    let (mut tree, mut trace) = (parse(&mut parser, old, None, deadline)?, Trace::default());
-    let lowered = lower(&tree, file.path_on(Side::Before), before, profile, Tracing::Record(&mut trace))?;
-    edits(old, new).iter().rev().for_each(|edit| tree.edit(edit));
-    let reparsed = parse(&mut parser, new, Some(&tree).filter(|_| !old.is_empty()), deadline)?;
-    Ok([lowered, lower(&reparsed, &file.path, after, profile, Tracing::Replay(&trace))?])
+    let mut read = |old: &str, new: &str, must_be_sound: bool| {
+        let (mut tree, mut trace) = (parse(&mut parser, old, None, deadline)?, Trace::default());
+        let lowered = lower(&tree, file.path_on(Side::Before), before, profile, Tracing::Record(&mut trace))?;
+        edits(old, new).iter().rev().for_each(|edit| tree.edit(edit));
+        let reparsed = parse(&mut parser, new, Some(&tree).filter(|_| !old.is_empty()), deadline)?;
+        if must_be_sound && [&tree, &reparsed].iter().any(|tree| tree.root_node().has_error()) {
+            return Err("it has a syntax error");
+        }
+        Ok([lowered, lower(&reparsed, &file.path, after, profile, Tracing::Replay(&trace))?])
+    };
+    // An error may be the folding's fault, and a file's new name can change what its tests are.
+    let folded = file.renamed_from.is_none().then(|| fold::unchanged_tests([old, new], profile.test_openers)).flatten();
+    if let Some([old, new]) = folded
+        && let Ok([before, after]) = read(&old.text, &new.text, true)
+    {
+        return Ok([Source { folded: old.bodies, ..before }, Source { folded: new.bodies, ..after }]);
+    }
+    read(old, new, false)
 }
 
 fn refuse(text: &str) -> Result<(), &'static str> {
@@ -69,6 +82,8 @@ fn refuse(text: &str) -> Result<(), &'static str> {
 }
 
 fn parse(parser: &mut Parser, text: &str, old: Option<&Tree>, deadline: Deadline) -> Result<Tree, &'static str> {
+    // A parse that was cut short would otherwise be resumed.
+    parser.reset();
     let mut read = |at: usize, _| match text.as_bytes().get(at..) {
         Some(rest) if !deadline.has_passed() => {
             let line_end = rest.iter().skip(CHUNK).position(|&byte| byte == b'\n');
