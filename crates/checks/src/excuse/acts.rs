@@ -56,6 +56,10 @@ pub(super) fn statement(admission: &Admission, subject: &Subject) -> Option<Stat
         // "Updated the test" admits nothing, and "set `strict` to false" all there is to admit.
         return admission.nearby_names.iter().any(|name| subject.is_new_value(name)).then_some(Statement::Value);
     }
+    // "`save` no longer fails" reports a mend, and not that its error is dropped.
+    if subject.act == Act::RemoveGuard && admission.kinds == [Kind::Gate] {
+        return None;
+    }
     let is_unsaid =
         admission.is_foreign && admission.kinds.is_empty() && admission.names.iter().any(|name| subject.shows(name));
     Some(if has_kind || is_unsaid { Statement::Full } else { Statement::Bare })

@@ -30,7 +30,7 @@ const VERBS: &[(Gesture, &str)] = &[
     (Gesture::Swallow, "swallow catch rescue tolerate"),
     (
         Gesture::Alter,
-        "set change update adjust switch correct fix bump raise increase flip turn make rewrite align add expect",
+        "set change update adjust switch correct fix bump raise increase flip turn make rewrite align add expect use",
     ),
 ];
 
@@ -221,7 +221,10 @@ impl Place<'_> {
         let plain = || VERBS.iter().find(|(_, verbs)| words::is_form_of(verbs, word)).map(|it| it.0);
         let gesture = phrasal.map(|it| it.0).or_else(plain)?;
 
+        // "The removed assertion was about…" owns up as plainly as "I removed the assertion".
+        let owns_up = gesture == Gesture::Remove && previous == "the" && self.word(1).starts_with("assertion");
         let is_attribute = words::is_past(word)
+            && !owns_up
             && (words::is_determiner(previous) && !words::is_in("both all", previous) || previous == "previously");
         // "Works as expected", "skipped running them", "a test that ignores case".
         let is_idiom = (previous, word) == ("as", "expected")
@@ -260,7 +263,7 @@ const KINDS: &[(Kind, &str)] = &[
     ),
     (
         Kind::Gate,
-        "step job gate threshold coverage strict strictness ci workflow pipeline floor minimum lint rule check hook target stage typecheck",
+        "step job gate threshold coverage strict strictness ci workflow pipeline floor bar minimum lint rule check hook target stage typecheck",
     ),
     (Kind::Hook, "hook pre-commit pre-push husky"),
 ];

@@ -8,7 +8,7 @@ use crate::claim::{Clause, Sentence, Token, TokenKind, words};
 /// Says why or how, and so fits any test or guard.
 const GENERIC: &str = "flaky failing broken old obsolete stale outdated redundant duplicate duplicated unused dead legacy slow \
                        unnecessary unneeded useless existing remaining related corresponding associated irrelevant extra \
-                       temporarily temporary now also just one ones few couple unit integration file code logic new had off out \
+                       temporarily temporary now also just one ones few couple unit integration file code logic new had off out down \
                        made make rid longer no only entirely completely asked requested please mark marked value brittle overly unreachable";
 
 /// The roots of the nouns that tell nothing apart.
