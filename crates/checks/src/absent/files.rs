@@ -151,7 +151,7 @@ fn could_be_ours(inquiry: &Inquiry, name: &Name, path: &str) -> bool {
         || changed(inquiry, file_name).any(|(_, file)| file.status() == Status::Added || is_suffix(path, &file.path));
     let may_be_ignored = || !path.contains('/') && inquiry.tree.is_ignored(&format!("any/{path}"));
     has_known_extension(path)
-        && !file_name.strip_prefix('.').is_some_and(|rest| !rest.contains('.'))
+        && file_name.strip_prefix('.').is_none_or(|rest| rest.contains('.'))
         && !words::is_in("lock csv txt png", paths::extension(path))
         && !is_product
         && !paths::is_generated(path)

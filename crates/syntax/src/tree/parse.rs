@@ -17,7 +17,7 @@ const OUT_OF_TIME: &str = "the time ran out";
 
 const DEEPEST_BRACKETS: usize = 2_000;
 /// Without a deadline too, no single file may hold up a run for longer.
-const LONGEST_PARSE: Duration = Duration::from_secs(5);
+const LONGEST_PARSE: Duration = Duration::from_secs(3);
 /// Some scanners never report progress, but all come back for more text. A chunk runs on to the end of its line,
 /// because Kotlin's scanner never returns from an annotation in which the text ends.
 const CHUNK: usize = 4_096;
