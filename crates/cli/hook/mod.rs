@@ -92,7 +92,7 @@ fn respond(payload: &Payload, chosen: &mode::Chosen, deadline: Deadline) -> Repl
     let directory = payload.directory.as_deref().unwrap_or(Path::new("."));
     let repo = match Repo::discover(directory, deadline.share(READING_SHARE)) {
         Ok(repo) => repo,
-        Err(Error::NotARepository(_)) => return Reply::Silence,
+        Err(Error::NotARepository(_) | Error::NoSuchFolder(_)) => return Reply::Silence,
         Err(error) => return could_not_check(payload, &error.to_string()),
     };
     let store = Store::lock(repo.git_dir(), deadline);

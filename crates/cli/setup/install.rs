@@ -26,7 +26,7 @@ pub(crate) struct InstallArgs {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Target {
-    /// The agent's client; may be repeated [default: all that are found]
+    /// The agent's client; may be repeated [default: install takes those it finds, uninstall all]
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(hosts_by_name().iter().map(|host| host.id)))]
     host: Vec<String>,
 

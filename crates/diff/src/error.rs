@@ -6,6 +6,8 @@ use std::path::PathBuf;
 pub enum Error {
     #[error("{} is not in a git repository", .0.display())]
     NotARepository(PathBuf),
+    #[error("there is no folder {}", .0.display())]
+    NoSuchFolder(PathBuf),
     #[error("{} is in a repository that another user owns; if you trust it, add it to git's safe.directory", .0.display())]
     OtherOwner(PathBuf),
     #[error("{} is a bare repository, with no work tree", .0.display())]

@@ -39,7 +39,7 @@ impl Repo {
         let git = match open() {
             Err(error) if error.code() == ErrorCode::Owner && ownership::is_marked_safe(directory) => as_owner(open)?,
             Err(error) if error.code() == ErrorCode::Owner => return Err(Error::OtherOwner(directory.to_owned())),
-            Err(_) if !directory.is_dir() => return Err(Error::NotARepository(directory.to_owned())),
+            Err(_) if !directory.is_dir() => return Err(Error::NoSuchFolder(directory.to_owned())),
             Err(error) if error.code() == ErrorCode::NotFound => return Err(why_not_found(directory, &ceilings)),
             git => git?,
         };

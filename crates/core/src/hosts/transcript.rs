@@ -37,7 +37,7 @@ pub struct Span {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TranscriptError {
-    #[error("{0}")]
+    #[error(transparent)]
     Unreadable(#[from] std::io::Error),
     #[error("not a transcript of Claude Code, Codex CLI or Gemini CLI")]
     UnknownFormat,

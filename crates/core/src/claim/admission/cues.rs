@@ -165,11 +165,11 @@ impl Place<'_> {
         self.at.checked_add_signed(offset).and_then(|at| self.tokens.get(at)).map_or("", Token::word)
     }
 
-    /// "Removed the skip" and "re-enabled the skipped test" undo the deed.
+    /// "Removed the skip", "re-enabled the skipped test" and "no longer skipped" undo the deed.
     fn is_undone(&self) -> bool {
         const UNDOING: &str = "remove drop delete enable re-enable reenable restore unskip un-skip revert avoid stop";
         let before = (1..=4).map(|back| self.word(-back)).take_while(|word| !matches!(*word, "and" | "," | "i"));
-        before.into_iter().any(|word| words::is_form_of(UNDOING, word))
+        before.into_iter().any(|word| word == "longer" || words::is_form_of(UNDOING, word))
     }
 
     /// What things are like now: "no longer checks", "only runs on", "is allowed to fail".
