@@ -1,6 +1,5 @@
 //! The command line: arguments, configuration, the hook's memory, set-up and exit codes.
 
-mod allocator;
 mod args;
 mod attribution;
 mod audit;
@@ -26,8 +25,6 @@ use crate::args::{Cli, Command};
 const ERROR: u8 = 2;
 
 fn main() -> ExitCode {
-    // SAFETY: this is the first thing that the program does.
-    unsafe { allocator::share_with_parsers() };
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {

@@ -19,7 +19,6 @@ mod tree;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-pub use tree_sitter::{Allocator, set_allocator};
 use trust_issues_core::change::{FileChange, Side, Skipped};
 use trust_issues_core::limits::Deadline;
 use trust_issues_core::paths;
