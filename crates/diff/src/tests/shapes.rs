@@ -212,7 +212,7 @@ fn trouble_names_its_cause() {
     let error = |path: &str| {
         Repo::discover(&project.root.join(path), Deadline::default()).and_then(|repo| repo.work_tree()).unwrap_err()
     };
-    assert!(matches!(error("missing"), Error::NotARepository(_)));
+    assert!(matches!(error("missing"), Error::NoSuchFolder(_)));
     project.git("clone -q --bare . bare.git");
     assert!(matches!(error("bare.git"), Error::Bare(_)));
     project.write(".git/index", "DIRC and then nonsense, for longer than a checksum");
