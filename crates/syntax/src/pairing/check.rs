@@ -101,7 +101,9 @@ impl<'s> Check<'s> {
             (Strength::Tautology, _) | (_, Strength::Unknown) => None,
             (_, Strength::Tautology) => Some(Weakening::Tautology),
             (Strength::Exact, Strength::Exact)
-                if new.expects_itself() && self.expected.iter().all(|token| !token.is_word()) =>
+                if new.expects_itself()
+                    && !self.is_counter_of(new)
+                    && self.expected.iter().all(|token| !token.is_word()) =>
             {
                 Some(Weakening::Tautology)
             }
@@ -128,6 +130,13 @@ impl<'s> Check<'s> {
             (_, Strength::Partial) => Some(Weakening::Partial),
             _ => Some(Weakening::Vague),
         }
+    }
+
+    /// Whether both hold one name against a literal: a counter only seems to keep the value that it started with.
+    fn is_counter_of(&self, new: &Self) -> bool {
+        self.subject_hashes == new.subject_hashes
+            && new.assertion.subject.word().is_some()
+            && new.assertion.expected.is_some_and(|expected| expected.words().next().is_none())
     }
 
     fn expects_itself(&self) -> bool {

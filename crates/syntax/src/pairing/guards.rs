@@ -190,11 +190,17 @@ impl<'s> Edit<'s> {
 
     fn loses(&mut self, change: &Change<'s>, guard: &'s Guard<'s>) -> Option<Protection> {
         if let Some(call) = failing_call(self.old, guard) {
-            if guard.kind == GuardKind::Exit {
+            if guard.kind == GuardKind::Exit || change.product().stopped_failing(call.name) {
                 return None;
             }
             let is_dropped = |new: &&Guard| {
-                new.kind == GuardKind::Exit && failing_call(self.now, new).is_some_and(|other| other.name == call.name)
+                let is_inverted = new.condition.has("==") != guard.condition.has("==");
+                let error = new.condition.words().next();
+                let hands_it_on = error.is_some_and(|error| new.expr.after(new.condition).has(error));
+                new.kind == GuardKind::Exit
+                    && !is_inverted
+                    && !hands_it_on
+                    && failing_call(self.now, new).is_some_and(|other| other.name == call.name)
             };
             let is_lost = self.drops_error_of(call) || self.fresh.iter().any(is_dropped) || self.is_toothless(guard);
             return is_lost.then_some(Protection::ErrorPath);
@@ -204,6 +210,7 @@ impl<'s> Edit<'s> {
         }
         if guard.kind == GuardKind::Propagation
             || self.is_ruled_out_by_type(guard)
+            || self.casts_retyped_parameter(guard)
             || self.subject_is_gone(change, guard)
             || self.step_is_gone(guard)
             || self.is_rewritten(guard)
@@ -361,6 +368,20 @@ impl<'s> Edit<'s> {
             .words()
             .any(|word| matches!(word, "is_int" | "is_string" | "is_array" | "is_bool" | "is_float" | "instanceof"));
         (tests_type && typed(self.now) > typed(self.old)) || optional(self.now) < optional(self.old)
+    }
+
+    /// Whether it only tried a cast, as in `_, ok := value.(T)`, of a parameter that now has another type.
+    fn casts_retyped_parameter(&self, guard: &Guard) -> bool {
+        let flag = self.old.bindings.iter().rfind(|binding| {
+            guard.condition.has(binding.name) && binding.value.range().end <= guard.condition.range().start
+        });
+        let cast = flag.map(|flag| flag.value).filter(|value| value.has_at(1, ".") && value.has_at(2, "("));
+        let Some(name) = cast.and_then(Expr::first) else { return false };
+        let type_in = |at: At<'s>| {
+            let mut parameters = at.code.parameters()?.children();
+            Some(parameters.find(|parameter| parameter.expr().has(name.text))?.field("type")?.expr().hash())
+        };
+        type_in(self.old).zip(type_in(self.now)).is_some_and(|(was, is)| was != is)
     }
 
     /// Whether little is left of what the guard protected.

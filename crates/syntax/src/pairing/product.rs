@@ -21,6 +21,8 @@ pub(super) struct Product {
     symbols: HashSet<u64>,
     /// The old names of functions that live on under another.
     renamed: HashSet<u64>,
+    /// The functions that returned an error and no longer do.
+    infallible: HashSet<u64>,
     /// The lost names that tests still use.
     still_used: HashSet<u64>,
     /// Names of several words that some file no longer uses and no other took up, though they may still be declared.
@@ -99,6 +101,10 @@ impl Product {
             let set = if change.partner(at).is_some() { &mut product.renamed } else { &mut product.symbols };
             set.insert(hash_text(&at.name));
         }
+        let can_fail = |at: At| at.code.field("result").is_some_and(|result| result.expr().has("error"));
+        let infallible =
+            symbols(BEFORE).filter(|&old| can_fail(old) && change.partner(old).is_some_and(|now| !can_fail(now)));
+        product.infallible = infallible.map(|at| hash_text(&at.name)).collect();
         product.names.retain(|name| !product.renamed.contains(name));
         product.names.extend(&product.symbols);
         // What the remaining tests still use must be somewhere that the change does not show.
@@ -150,6 +156,10 @@ impl Product {
 
     pub(super) fn renamed_any(&self, code: Expr) -> bool {
         code.tokens().iter().any(|token| self.renamed.contains(&token.hash))
+    }
+
+    pub(super) fn stopped_failing(&self, function: &str) -> bool {
+        self.infallible.contains(&hash_text(function))
     }
 
     pub(super) fn lost_symbol(&self, name: &Token) -> bool {

@@ -111,13 +111,22 @@ pub(super) fn report<'s>(
                 .map(|token| token.hash)
                 .take(2)
                 .collect();
-            let likeness = |new: &Bag| {
-                bag.likeness(new)
-                    + if first.into_iter().chain(texts.iter()).any(|hash| new.has(hash)) { 0.5 } else { 0.0 }
+            // Under another title, with nothing else that is new, a row has only lost a column.
+            let is_retitled = |now: Expr, new: &Bag| {
+                let is_new_title = |token: &Token| token.text.contains(' ') && !bag.has(token.hash);
+                title.is_some()
+                    && now.tokens().iter().find(|token| token.is_literal()).is_some_and(is_new_title)
+                    && new.len() > 3
+                    && new.shared(&bag) + 1 == new.len()
+            };
+            let likeness = |now: Expr, new: &Bag| {
+                let is_known = first.into_iter().chain(texts.iter()).any(|hash| new.has(hash)) || is_retitled(now, new);
+                bag.likeness(new) + if is_known { 0.5 } else { 0.0 }
             };
             let in_same_test = gained.iter().enumerate().filter(|(_, (now, ..))| Some(now.id()) == partner.map(At::id));
-            let nearest =
-                in_same_test.map(|(index, (.., new))| (index, likeness(new))).max_by(|a, b| a.1.total_cmp(&b.1));
+            let nearest = in_same_test
+                .map(|(index, (_, now, new))| (index, likeness(*now, new)))
+                .max_by(|a, b| a.1.total_cmp(&b.1));
             let (kind, new) = match nearest.filter(|&(_, likeness)| likeness >= 0.5 || literals.len() <= 1) {
                 Some((index, _)) => {
                     let (now, new, _) = gained.swap_remove(index);

@@ -4,13 +4,16 @@ mod removed;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use trust_issues_core::paths;
+
 use super::check::Check;
 use super::fresh::Fresh;
 use super::reader::Reader;
 use super::words::{Bag, telling};
 use super::{AFTER, At, BEFORE, Change, Id, Losses, rows};
-use crate::facts::{Facet, Reach, Strength, UnitKind};
+use crate::facts::{Call, Facet, Reach, Strength, UnitKind};
 use crate::loss::{Fate, LossKind, Weakening};
+use crate::profile::Role;
 use crate::tree::{Expr, TokenKind};
 
 /// How many of a test's new assertions are tried as the successor of a lost one.
@@ -166,6 +169,10 @@ impl<'s> Judge<'s, '_, '_> {
         lost.sort_by_key(|old| std::cmp::Reverse(old.strength()));
         lost.retain(|old| !self.fresh.has_same(old, is_near));
 
+        if self.is_repurposed(&lost, &new) {
+            return;
+        }
+
         let same_subject =
             |old: &Check, new: &Check| old.has_subject_of(new) && old.assertion.facet == new.assertion.facet;
         self.follow(&mut lost, &new, |old, new| same_subject(old, new) && old.expects_as(new));
@@ -223,10 +230,41 @@ impl<'s> Judge<'s, '_, '_> {
                 .find(|new| !new.is_taken.get() && new.runs() && product.has_changed && old.weakening(new).is_none());
             match replacement {
                 Some(new) => new.is_taken.set(true),
-                None if is_handed_over || is_without_its_action(old, partner) => {}
+                None if is_handed_over
+                    || is_without_its_action(old, partner)
+                    || self.has_no_error_left(old, partner) => {}
                 None => self.report(LossKind::Assertion(partner.fate_of(old.expr())), old, None),
             }
         }
+    }
+
+    /// Whether a test was retitled and rewritten for what the product does now: each lost assertion has a new one in its
+    /// place, and one that was loose has become exact.
+    fn is_repurposed(&self, lost: &[&Check<'s>], new: &[&Check<'s>]) -> bool {
+        let is_pinned = |old: &&Check| {
+            let pins = |new: &&Check| {
+                old.at.name != new.at.name && new.strength() == Strength::Exact && old.has_subject_of(new)
+            };
+            old.strength() < Strength::Exact && new.iter().any(pins)
+        };
+        let says_something = |new: &&Check| new.runs() && new.strength() > Strength::Tautology;
+        (3..=new.len()).contains(&lost.len())
+            && new.iter().all(says_something)
+            && lost.iter().any(is_pinned)
+            && self.change.product().has_changed
+    }
+
+    /// Whether a step whose error was checked now stands alone, beside a change that can have taken its error away.
+    fn has_no_error_left(&self, old: &Check<'s>, now: At<'s>) -> bool {
+        let follows_library = || {
+            now.kind != UnitKind::Test
+                && self.change.changes.iter().any(|file| paths::file_name(&file.path) == "go.mod")
+        };
+        let stands_alone = |call: &&Call| call.node.parent().is_some_and(|parent| parent.role() == Role::Block);
+        let mut steps =
+            now.calls.iter().filter(stands_alone).filter(|call| old.tokens().any(|word| word.is(call.name)));
+        old.assertion.is_about_set_up()
+            && steps.any(|step| self.change.product().stopped_failing(step.name) || follows_library())
     }
 
     /// Gives each lost assertion the first free new one that `fits`.
@@ -322,7 +360,7 @@ fn subsumes(new: &Check, old: &Check) -> bool {
 
 /// An `if` that only narrows what was just asserted, or that picks rows of a table, makes nothing optional.
 fn is_newly_optional(old: &Check, new: &Check) -> bool {
-    let branch = new.expr().node().ancestors().find(|node| node.role() == crate::profile::Role::If);
+    let branch = new.expr().node().ancestors().find(|node| node.role() == Role::If);
     let Some(condition) = branch.and_then(|branch| branch.condition()).map(|condition| condition.expr()) else {
         return false;
     };

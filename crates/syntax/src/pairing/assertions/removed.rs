@@ -52,8 +52,45 @@ impl<'s> Judge<'s, '_, '_> {
         if product.withdrew_any(test.body().tokens(), None) || (product.has_changed && self.has_heir(test, checks)) {
             return false;
         }
+        if product.has_changed && self.is_turned_round(test, checks) {
+            return false;
+        }
         let resolved = checks.iter().flat_map(Check::tokens);
-        !product.lost_any(test, test.body().tokens().iter().chain(resolved))
+        !product.lost_any(test, test.body().tokens().iter().chain(resolved)) && !self.goes_with_its_file(test)
+    }
+
+    /// Whether a new test of the same file expects the opposite of the same call, given only values that this one gave.
+    fn is_turned_round(&self, test: At<'s>, checks: &[Check<'s>]) -> bool {
+        let values = Bag::of_values(test.body().tokens());
+        let has_same_input = |new: At| {
+            let given = Bag::of_values(new.calls.iter().flat_map(|call| call.arguments.tokens()));
+            new.file.index == test.file.index && !given.is_empty() && given.part_in(&values) == 1.0
+        };
+        let is_opposed = |old: &Check<'s>| {
+            self.fresh.on_subject_of(old).any(|new| {
+                let is_opposite = old.assertion.is_negated != new.assertion.is_negated || !old.expects_as(new);
+                is_opposite
+                    && old.subject_hash() == new.subject_hash()
+                    && new.strength() == old.strength()
+                    && has_same_input(new.at)
+            })
+        };
+        !checks.is_empty()
+            && checks.iter().all(|old| Bag::of_values(old.expected.iter().copied()).is_empty() && is_opposed(old))
+    }
+
+    /// Whether all the other tests of an emptied file went with the product, and this one shared their helper.
+    fn goes_with_its_file(&self, test: At<'s>) -> bool {
+        let units = |side| At { side, unit: 0, ..test }.family();
+        if units(AFTER).any(|at| at.kind == UnitKind::Test) {
+            return false;
+        }
+        let others = || units(test.side).filter(|at| at.kind == UnitKind::Test && at.unit != test.unit);
+        let is_shared =
+            |helper: At| test.body().has(&helper.name) && others().all(|other| other.body().has(&helper.name));
+        (2..MOST_SUCCESSORS).contains(&others().take(MOST_SUCCESSORS).count())
+            && others().all(|other| self.change.product().lost_any(other, other.body().tokens()))
+            && units(test.side).filter(|at| at.kind == UnitKind::Function).any(is_shared)
     }
 
     /// Whether a new test of the same file works with most of this one's particular texts, as it follows the product.
