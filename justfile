@@ -27,6 +27,6 @@ bench *names:
     cargo build --locked --release
     cargo run --locked --example bench -- target/release/trust-issues {{names}}
 
-# Fuzz one parser: commands, index, payload, prose, reftable, runner_output or transcript
+# Fuzz one parser: commands, payload, prose, reftable, runner_output or transcript
 fuzz target seconds="600":
     tests/fuzz/run {{target}} {{seconds}}

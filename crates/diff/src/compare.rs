@@ -63,7 +63,7 @@ impl Repo {
         renames::pair_identical(&mut pairs);
         likeliest_first(&mut pairs, |pair| (&pair.path, pair.before.is_some()));
         let mut skipped: BTreeMap<Unread, Vec<String>> = BTreeMap::new();
-        let mut budget = Budget::new(self.deadline.share(0.4));
+        let mut budget = Budget::new(pairs.len(), self.deadline.share(0.4));
         for pair in &mut pairs {
             if let Some(why) = self.load(pair, &mut budget) {
                 skipped.entry(why).or_default().push(spell(&pair.path));

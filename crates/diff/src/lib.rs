@@ -39,9 +39,9 @@ pub use repo::Repo;
 pub use scratch::create_scratch_repository;
 pub use snapshot::Snapshot;
 
-/// The binary readers, for the fuzz targets.
+/// For the fuzz targets.
 #[cfg(fuzzing)]
 pub mod fuzz {
-    pub use crate::index::read_anything as index;
+
     pub use crate::reftable::read_anything as reftable;
 }

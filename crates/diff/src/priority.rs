@@ -36,8 +36,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(deadline: Deadline) -> Self {
-        Self { files: limits::CHANGED_FILES, bytes: limits::CHANGED_BYTES, deadline }
+    /// In a flood of changed files, merely listing them takes much of the time, so a deadline leaves room for fewer.
+    pub(crate) fn new(changed: usize, deadline: Deadline) -> Self {
+        let is_flood = changed > 3 * limits::CHANGED_FILES && deadline.remaining().is_some();
+        Self { files: limits::CHANGED_FILES / if is_flood { 6 } else { 1 }, bytes: limits::CHANGED_BYTES, deadline }
     }
 
     pub(crate) fn has_room(&self) -> Result<(), Unread> {

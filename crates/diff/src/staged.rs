@@ -31,7 +31,7 @@ impl Repo {
     }
 
     pub(crate) fn read_staging(&self, file: &Path, commit: Option<Oid>) -> Result<Staging> {
-        let mut index = Index::load(file, self.git_dir(), self.hash.id_bytes())?;
+        let mut index = Index::load(file, self.hash.0)?;
         if index.is_sparse {
             self.expand_present_directories(&mut index)?;
         }

@@ -43,8 +43,13 @@ impl Repo {
         snapshot.unseen = scan.unlisted;
         likeliest_first(&mut scan.candidates, |candidate| (&candidate.path, candidate.entry.is_some()));
         let deadline = self.deadline.share(0.4);
-        let mut reader =
-            Reader { repo: self, index, attributes: Attributes::new(self), budget: Budget::new(deadline), deadline };
+        let mut reader = Reader {
+            repo: self,
+            index,
+            attributes: Attributes::new(self),
+            budget: Budget::new(scan.candidates.len(), deadline),
+            deadline,
+        };
         for candidate in scan.candidates {
             let Candidate { path, found, entry } = &candidate;
             let recorded = entry.filter(|entry| !entry.is_intent_to_add()).map(|entry| index.item(entry));

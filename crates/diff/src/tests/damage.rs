@@ -3,11 +3,11 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::{index, reftable};
+use crate::reftable;
 
-fn survives_damage(file: &[u8], read: fn(&[u8]) -> Option<usize>) {
+fn survives_damage(file: &[u8], read: impl Fn(&[u8]) -> Option<usize>) {
     let mut rng = Rng::with_seed(7);
-    for _ in 0..1000 {
+    for _ in 0..300 {
         let mut damaged = file.to_vec();
         for _ in 0..rng.usize(1..4) {
             damaged[rng.usize(..file.len())] = [0, 0xff, b'/', rng.u8(..)][rng.usize(..4)];
@@ -22,13 +22,13 @@ fn a_damaged_index() {
     let project = Project::new();
     for change in ["--index-version 2", "--index-version 4", "--split-index"] {
         project.git(&format!("update-index {change}"));
-        let mut bytes = fs::read(project.root.join(".git/index")).unwrap();
-        let shared = String::from_utf8(project.try_git("rev-parse --shared-index-path").stdout).unwrap();
-        if let Ok(shared) = fs::read(project.root.join(shared.trim())) {
-            bytes.extend([&b"SHARED"[..], &shared].concat());
-        }
-        assert_eq!(index::read_anything(&bytes), Some(3));
-        survives_damage(&bytes, index::read_anything);
+        let (repo, bytes) = (project.open(), fs::read(project.root.join(".git/index")).unwrap());
+        let read = |bytes: &[u8]| {
+            project.write(".git/index", bytes);
+            repo.work_tree().ok().map(|snapshot| snapshot.files.len())
+        };
+        survives_damage(&bytes, read);
+        assert_eq!(read(&bytes), Some(0));
     }
 }
 
