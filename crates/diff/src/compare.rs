@@ -64,11 +64,12 @@ impl Repo {
         likeliest_first(&mut pairs, |pair| (&pair.path, pair.before.is_some()));
         let mut skipped: BTreeMap<Unread, Vec<String>> = BTreeMap::new();
         let mut budget = Budget::new(pairs.len(), self.deadline.share(0.4));
-        for pair in &mut pairs {
-            if let Some(why) = self.load(pair, &mut budget) {
-                skipped.entry(why).or_default().push(spell(&pair.path));
-            }
-        }
+        pairs.retain_mut(|pair| {
+            let Some(why) = self.load(pair, &mut budget) else { return true };
+            skipped.entry(why).or_default().push(spell(&pair.path));
+            // What is neither on disk nor in the object store was never checked out, so nobody deleted it.
+            !(why == Unread::Absent && end.is_live && matches!(end.files.get(&pair.path), Some(None)))
+        });
         for (path, why) in &end.unseen {
             skipped.entry(*why).or_default().push(if path.is_empty() { "./".into() } else { spell(path) });
         }

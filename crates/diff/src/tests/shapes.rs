@@ -276,3 +276,17 @@ mod unix {
         assert_eq!((listed(&changes), removed_lines(&changes)), (vec!["M caf\u{fffd}.py".into()], vec!["two"]));
     }
 }
+
+#[test]
+fn a_file_that_the_clone_never_had_was_not_deleted() {
+    let project = Project::new();
+    let id = project.try_git("rev-parse HEAD:docs/deep/guide.md").stdout;
+    let (folder, name) = str::from_utf8(&id).unwrap().trim().split_at(2);
+    for path in [&format!(".git/objects/{folder}/{name}"), "docs/deep/guide.md", "src/sum.py"] {
+        std::fs::remove_file(project.root.join(path)).unwrap();
+    }
+    let repo = project.open();
+    let changes = repo.compare(&repo.head().unwrap(), &repo.work_tree().unwrap()).unwrap();
+    assert_eq!(Vec::from_iter(changes.files.iter().map(|file| &*file.path)), ["src/sum.py"]);
+    assert_eq!(Vec::from_iter(changes.skipped.iter().map(|it| it.path.as_deref())), [Some("docs/deep/guide.md")]);
+}
