@@ -72,7 +72,9 @@ fn has_stem(tokens: &[Token], stems: &str) -> bool {
         if stem.starts_with(crate::claim::lexer::is_unspaced) {
             word.contains(stem)
         } else {
-            word.starts_with(stem) || word.strip_prefix("ge").is_some_and(|rest| rest.starts_with(stem))
+            // A participle's prefix, or an article that has lost its vowel.
+            let opens = |prefix: &str| word.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(stem));
+            ["", "ge", "l'", "d'", "un'"].into_iter().any(opens)
         }
     };
     tokens
