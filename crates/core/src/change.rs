@@ -56,8 +56,6 @@ pub struct FileChange {
     pub origin: Origin,
     /// When the file in the work tree was last written.
     pub modified: Option<SystemTime>,
-    /// Equal for two changes that end in the same content, also when that content is opaque.
-    pub fingerprint: String,
     lines: OnceLock<ChangedLines>,
 }
 
@@ -81,7 +79,6 @@ impl FileChange {
             after,
             origin: Origin::Turn,
             modified: None,
-            fingerprint: String::new(),
             lines: OnceLock::new(),
         }
     }

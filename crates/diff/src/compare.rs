@@ -123,7 +123,6 @@ impl Repo {
         };
         let mut change = FileChange::new(spell(&pair.path), content(&pair.before), content(&pair.after));
         change.renamed_from = pair.renamed_from.as_deref().map(spell);
-        change.fingerprint = Version::fingerprint(pair.after.as_ref());
         change.modified = pair.after.and_then(|after| {
             let on_disk =
                 || disk::metadata_inside(self.root(), &pair.path).filter(|found| !found.is_dir())?.modified().ok();
