@@ -15,6 +15,7 @@ mod process;
 mod reading;
 mod scratch;
 mod sides;
+mod workers;
 
 use std::cell::{OnceCell, RefCell};
 use std::path::PathBuf;

@@ -12,11 +12,12 @@ use trust_issues_model::change::Tree;
 use trust_issues_model::limits::FILE_BYTES;
 use trust_issues_model::proof::{Mix, Version};
 
-use crate::copy::{self, Copied, Copier, Stamp, in_parallel, link, remove};
+use crate::copy::{self, Copied, Copier, Stamp, link, remove};
 use crate::environment::{self, Variables};
 use crate::keeper::Keeper;
 use crate::process::{self, Ran};
 use crate::sides::{Overlay, Sides};
+use crate::workers::in_parallel;
 
 /// A JUnit report holds the output of its tests too.
 const REPORT_BYTES: u64 = 8 * FILE_BYTES as u64;
@@ -144,13 +145,13 @@ impl<'a> Scratch<'a> {
     /// Takes back what the last mix wrote, such as a snapshot. What git ignores stays, since builds are among it.
     fn undo_the_run(&mut self) -> io::Result<()> {
         let (copier, expected) = (&self.copier, &self.copied.entries);
-        let list = |folder: &&PathBuf| -> Vec<_> {
+        let list = |folder: &PathBuf| -> Vec<_> {
             let entries = std::fs::read_dir(copier.ends(folder).1).into_iter().flatten().flatten();
             entries
                 .map(|entry| (folder.join(entry.file_name()), entry.metadata().ok().as_ref().and_then(copy::stamp)))
                 .collect()
         };
-        let found = in_parallel(&Vec::from_iter(&self.copied.folders), list).concat();
+        let found = in_parallel(&self.copied.folders, list).concat();
         let is_intact = |(path, stamp): &&(PathBuf, Stamp)| stamp.is_some() && expected.get(path) == Some(stamp);
         let intact: HashSet<_> = found.iter().filter(is_intact).map(|(path, _)| path).collect();
         let spoilt: Vec<_> = expected
@@ -232,22 +233,30 @@ impl<'a> Scratch<'a> {
 
     /// The XML files that the last run wrote.
     pub(crate) fn reports(&self) -> Vec<String> {
-        let (mut reports, mut folders) = (Vec::new(), vec![PathBuf::new()]);
-        while let Some(folder) = folders.pop() {
-            for entry in std::fs::read_dir(self.in_copy(&folder)).into_iter().flatten().flatten() {
-                let path = folder.join(entry.file_name());
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push(path);
-                } else if path.extension().is_some_and(|extension| extension == "xml")
-                    && let now @ Some((..=REPORT_BYTES, modified)) = stamp(&entry.path())
-                    && modified >= self.last_start
-                    && self.copied.entries.get(&path) != Some(&now)
-                {
-                    reports.extend(std::fs::read_to_string(entry.path()).map(|text| self.as_in_the_work_tree(&text)));
+        let (copier, Copied { entries, folders, .. }) = (&self.copier, &self.copied);
+        let mut found = in_parallel(folders, |folder| {
+            let (mut found, mut unopened) = (Vec::new(), vec![folder.clone()]);
+            while let Some(folder) = unopened.pop() {
+                for entry in std::fs::read_dir(copier.ends(&folder).1).into_iter().flatten().flatten() {
+                    let name = PathBuf::from(entry.file_name());
+                    if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                        unopened.extend(Some(folder.join(name)).filter(|path| !folders.contains(path)));
+                    } else if name.extension().is_some_and(|extension| extension == "xml") {
+                        found.push(folder.join(name));
+                    }
                 }
             }
-        }
-        reports
+            found
+        })
+        .concat();
+        found.sort();
+        let is_new = |path: &&PathBuf| {
+            let now = stamp(&self.in_copy(path));
+            now.is_some_and(|(bytes, modified)| bytes <= REPORT_BYTES && modified >= self.last_start)
+                && entries.get(*path) != Some(&now)
+        };
+        let texts = found.iter().filter(is_new).filter_map(|path| std::fs::read_to_string(self.in_copy(path)).ok());
+        texts.map(|text| self.as_in_the_work_tree(&text)).collect()
     }
 }
 

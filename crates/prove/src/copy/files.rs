@@ -1,7 +1,8 @@
 //! Copying, linking and removing, none of which ever writes through a link.
 
-use std::fs::{File, Metadata};
-use std::io::{self, Write};
+use std::collections::VecDeque;
+use std::fs::{File, FileType, Metadata};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Instant, SystemTime};
@@ -10,11 +11,8 @@ use filetime::FileTime;
 use fs_err as fs;
 
 use crate::interrupt::interruption;
+use crate::workers::{THREADS, in_parallel};
 
-/// They mostly wait for the disk, so there may be more than there are cores.
-const THREADS: usize = 8;
-/// Fewer are not worth a thread.
-const LEAST_FOR_A_THREAD: usize = 16;
 const SMALL_BYTES: u64 = 64 << 10;
 
 /// A file's length and time. `None` where there is no file.
@@ -22,17 +20,6 @@ pub(crate) type Stamp = Option<(u64, SystemTime)>;
 
 pub(crate) fn stamp(metadata: &Metadata) -> Stamp {
     Some((metadata.len(), metadata.modified().ok()?)).filter(|_| !metadata.is_dir())
-}
-
-pub(crate) fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    std::thread::scope(|scope| {
-        let parts = items.chunks(items.len().div_ceil(THREADS).max(LEAST_FOR_A_THREAD));
-        let workers: Vec<_> = parts.map(|part| scope.spawn(|| part.iter().map(&work).collect::<Vec<_>>())).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
 }
 
 pub(crate) struct Copier {
@@ -89,53 +76,60 @@ impl Copier {
         })
     }
 
-    /// The files of the project, with what each is like.
-    pub(super) fn files(&self, paths: &[PathBuf], by: Option<Instant>) -> io::Result<Vec<Stamp>> {
-        let copy = |path: &PathBuf| {
-            if interruption().is_some() || by.is_some_and(|by| Instant::now() > by) {
-                return Err(io::ErrorKind::TimedOut.into());
-            }
-            let (from, to) = self.ends(path);
-            let metadata = fs::symlink_metadata(&from)?;
-            self.entry(&from, &to, &metadata)?;
-            // A link is new, and a file system may round a file's time.
-            Ok(stamp(&fs::symlink_metadata(to)?))
-        };
-        // An editor's file may have gone since it was listed.
-        let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
-        in_parallel(paths, |path| copy(path).or_else(|error| if is_gone(&error) { Ok(None) } else { Err(error) }))
-            .into_iter()
-            .collect()
-    }
-
-    /// A file, a link or a whole folder, to a path that is free. Files keep their time, so builds stay up to date.
-    pub(crate) fn tree(&self, from: &Path, to: &Path) -> io::Result<()> {
-        self.entry(from, to, &fs::symlink_metadata(from)?)
-    }
-
-    fn entry(&self, from: &Path, to: &Path, metadata: &Metadata) -> io::Result<()> {
-        if metadata.is_symlink() {
-            link(&self.target(from, &fs::read_link(from)?), to)
-        } else if metadata.is_dir() {
-            each_entry(from, to, |name, from, to| if name == ".git" { Ok(()) } else { self.tree(from, to) })
-        } else if !metadata.is_file() {
-            Ok(())
-        } else if self.can_clone.load(Ordering::Relaxed) && reflink_copy::reflink(from, to).is_ok() {
-            filetime::set_file_mtime(to, FileTime::from_last_modification_time(metadata))
-        } else {
-            self.can_clone.store(false, Ordering::Relaxed);
-            let mut options = File::options();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, std::os::unix::fs::MetadataExt::mode(metadata));
-            let mut file = options.write(true).create_new(true).open(to)?;
-            // Asking the kernel to copy takes more calls than a small file is worth.
-            if metadata.len() <= SMALL_BYTES {
-                file.write_all(&fs::read(from)?)?;
-            } else {
-                io::copy(&mut fs::File::open(from)?.into_file(), &mut file)?;
-            }
-            file.set_modified(metadata.modified()?)
+    /// A file or a link of the project, and what its copy is like.
+    pub(super) fn listed(&self, path: &Path, kind: FileType, by: Option<Instant>) -> io::Result<Stamp> {
+        if interruption().is_some() || by.is_some_and(|by| Instant::now() > by) {
+            return Err(io::ErrorKind::TimedOut.into());
         }
+        let (from, to) = self.ends(path);
+        let copied = match kind.is_file() {
+            true => self.file(&from, &to),
+            false => self.tree(&from, &to).and_then(|()| fs::symlink_metadata(to)),
+        };
+        match copied {
+            // An editor's file may have gone since it was listed.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            copied => Ok(stamp(&copied?)),
+        }
+    }
+
+    /// A file, a link or a whole folder, to a path that is free.
+    pub(crate) fn tree(&self, from: &Path, to: &Path) -> io::Result<()> {
+        let kind = fs::symlink_metadata(from)?.file_type();
+        if kind.is_symlink() {
+            link(&self.target(from, &fs::read_link(from)?), to)
+        } else if kind.is_dir() {
+            each_entry(from, to, |name, from, to| if name == ".git" { Ok(()) } else { self.tree(from, to) })
+        } else if kind.is_file() {
+            self.file(from, to).map(drop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// It keeps its time, so builds stay up to date. A file system may round that, so the copy's own is given back.
+    fn file(&self, from: &Path, to: &Path) -> io::Result<Metadata> {
+        let source = fs::File::open(from)?.into_file();
+        let metadata = source.metadata()?;
+        if self.can_clone.load(Ordering::Relaxed) {
+            if reflink_copy::reflink(from, to).is_ok() {
+                filetime::set_file_mtime(to, FileTime::from_last_modification_time(&metadata))?;
+                return fs::metadata(to);
+            }
+            self.can_clone.store(false, Ordering::Relaxed);
+        }
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, std::os::unix::fs::MetadataExt::mode(&metadata));
+        let mut copy = options.write(true).create_new(true).open(to)?;
+        let mut content = source.take(metadata.len());
+        // Asking the kernel to copy takes more calls than a small file is worth, and `dyn` keeps `io::copy` from it.
+        match metadata.len() <= SMALL_BYTES {
+            true => io::copy(&mut content as &mut dyn Read, &mut copy)?,
+            false => io::copy(&mut content, &mut copy)?,
+        };
+        copy.set_modified(metadata.modified()?)?;
+        copy.metadata()
     }
 
     /// Where the copy of a link is to point: into the copy if the link stays in the work tree, and else where it does.
@@ -210,18 +204,20 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
 
 /// Removes most of a large folder, on several threads. A link is never entered.
 pub(crate) fn thin_out(folder: &Path) {
-    const DEEPEST: usize = 6;
-    let subfolders = |folder: &PathBuf| {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path())
-    };
-    let mut level = vec![folder.to_owned()];
-    for _ in 0..DEEPEST {
-        if level.len() < THREADS * LEAST_FOR_A_THREAD {
-            level = level.iter().flat_map(subfolders).collect();
+    /// So many share the work evenly, however unlike they are in size.
+    const ENOUGH: usize = 4 * THREADS;
+    let (mut ends, mut unopened) = (Vec::new(), VecDeque::from([folder.to_owned()]));
+    while ends.len() + unopened.len() < ENOUGH
+        && let Some(folder) = unopened.pop_front()
+    {
+        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+        let before = unopened.len();
+        unopened.extend(entries.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir())).map(|it| it.path()));
+        if unopened.len() == before {
+            ends.push(folder);
         }
     }
-    in_parallel(&level, |folder| std::fs::remove_dir_all(folder).is_ok());
+    in_parallel(ends.into_iter().chain(unopened), |folder| std::fs::remove_dir_all(folder).is_ok());
 }
 
 #[cfg(test)]

@@ -9,19 +9,25 @@ mod node;
 mod python;
 
 use std::collections::{HashMap, HashSet};
+use std::fs::FileType;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use fs_err as fs;
 use trust_issues_model::paths;
 
-pub(crate) use self::files::{Copier, Stamp, in_parallel, link, remove, stamp, thin_out};
+pub(crate) use self::files::{Copier, Stamp, link, remove, stamp, thin_out};
+use crate::workers;
 
 /// Of ignored files that are neither dependencies nor caches, at most this much is copied.
 const IGNORED_BYTES: u64 = 256 << 20;
 /// A file costs as much as this many bytes do.
 const BYTES_FOR_A_FILE: u64 = 12 << 10;
+
+/// One thread copies so many files of a folder at a time.
+const BATCH: usize = 64;
 
 /// They record the work tree's own path, or can be made again.
 const CACHES: &[&str] = &["__pycache__", ".tox", ".nox", ".turbo", ".nx", ".gradle", ".pytest_cache"];
@@ -50,7 +56,8 @@ struct Walk<'a> {
     copier: &'a Copier,
     listed: HashSet<&'a Path>,
     above_listed: HashSet<&'a Path>,
-    files: Vec<PathBuf>,
+    /// To the threads that copy them.
+    files: Sender<Vec<(PathBuf, FileType)>>,
     /// With its cost.
     ignored: Vec<(u64, PathBuf)>,
     copied: Copied,
@@ -58,23 +65,25 @@ struct Walk<'a> {
 
 /// `listed` are the work tree's files and submodules that git does not ignore.
 pub(crate) fn work_tree(copier: &Copier, listed: &[String], command: &str, by: Option<Instant>) -> io::Result<Copied> {
-    let paths = || listed.iter().map(Path::new);
-    let parents: HashSet<_> = paths().filter_map(Path::parent).collect();
-    let above_listed = parents.into_iter().flat_map(Path::ancestors).collect();
-    let mut walk = Walk {
-        copier,
-        listed: paths().collect(),
-        above_listed,
-        files: Vec::new(),
-        ignored: Vec::new(),
-        copied: Copied::default(),
+    let list = |files| {
+        let paths = || listed.iter().map(Path::new);
+        let mut parents: Vec<_> = listed.iter().map(|path| paths::folder(path)).collect();
+        parents.dedup();
+        let above_listed = parents.into_iter().flat_map(|folder| Path::new(folder).ancestors()).collect();
+        let (listed, ignored, copied) = (paths().collect(), Vec::new(), Copied::default());
+        let mut walk = Walk { copier, listed, above_listed, files, ignored, copied };
+        walk.folder(Path::new(""), false).map(|()| (walk.ignored, walk.copied))
     };
-    walk.folder(Path::new(""), false)?;
-    walk.copied.entries.insert(".git".into(), None);
-    let Walk { files, mut ignored, mut copied, .. } = walk;
-    copied.has_python = files.iter().any(|file| file.extension().is_some_and(|extension| extension == "py"));
-    let stamps = copier.files(&files, by)?;
-    copied.entries.extend(files.into_iter().zip(stamps));
+    let copy = |files: Vec<(PathBuf, FileType)>| -> io::Result<Vec<_>> {
+        files.into_iter().map(|(path, kind)| copier.listed(&path, kind, by).map(|stamp| (path, stamp))).collect()
+    };
+    let (walked, batches) = workers::while_listing(list, copy);
+    let (mut ignored, mut copied) = walked?;
+    copied.entries.reserve(listed.len());
+    copied.entries.insert(".git".into(), None);
+    for batch in batches {
+        copied.entries.extend(batch?);
+    }
 
     ignored.sort();
     let mut spent = 0;
@@ -116,13 +125,18 @@ impl Walk<'_> {
         let (from, to) = self.copier.ends(folder);
         fs::create_dir(to)?;
         self.copied.folders.insert(folder.to_owned());
+        let mut files = Vec::new();
         for entry in fs::read_dir(&from)? {
             let entry = entry?;
             let (name, kind) = (entry.file_name(), entry.file_type()?);
             let path = folder.join(&name);
             let is_listed = is_in_submodule || self.listed.contains(&*path);
             if is_listed && !kind.is_dir() && name != ".git" {
-                self.files.push(path);
+                self.copied.has_python |= path.extension().is_some_and(|extension| extension == "py");
+                files.push((path, kind));
+                if files.len() == BATCH {
+                    self.files.send(std::mem::take(&mut files)).map_err(io::Error::other)?;
+                }
                 continue;
             }
             self.copied.entries.insert(path.clone(), None);
@@ -134,7 +148,7 @@ impl Walk<'_> {
                 self.ignored.push((entry.metadata().map_or(0, |it| it.len()) + BYTES_FOR_A_FILE, path));
             }
         }
-        Ok(())
+        self.files.send(files).map_err(io::Error::other)
     }
 
     fn subfolder(&mut self, path: PathBuf, is_in_submodule: bool) -> io::Result<()> {
