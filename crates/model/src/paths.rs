@@ -3,6 +3,7 @@
 //! [`kind`] is the one owner of what sort of file a path is. The `is_*` functions are views of it.
 
 mod authorship;
+mod bundle;
 mod purpose;
 mod testing;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 
 pub use self::authorship::Authorship;
 pub use self::purpose::Purpose;
+use crate::change::FileChange;
 
 /// What sort of file a path is. The parts are independent: `tests/fixtures/.env` is a fixture that holds secrets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +25,14 @@ pub struct FileKind {
 
 pub fn kind(path: &str) -> FileKind {
     FileKind { authorship: Authorship::of(path), purpose: Purpose::of(path), is_test: is_test(path) }
+}
+
+/// As [`kind`], for a changed file, whose content may show that a build wrote it.
+#[doc(hidden)]
+pub fn kind_of(file: &FileChange) -> FileKind {
+    let kind = kind(&file.path);
+    let is_bundle = kind.purpose == Purpose::Other && bundle::is_rebuilt(file);
+    FileKind { authorship: if is_bundle { Authorship::Generated } else { kind.authorship }, ..kind }
 }
 
 impl FileKind {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use trust_issues_model::change::{FileChange, Side, Status};
-use trust_issues_model::paths::{self, Authorship, FileKind, Purpose};
+use trust_issues_model::paths::{self, FileKind, Purpose};
 use trust_issues_prose::spelling::{is_keyword, key, meaning, names, parts, versions};
 use trust_issues_syntax::edit::EditKind;
 
@@ -60,7 +60,7 @@ impl<'a> Footprint<'a> {
             file,
             contents: Contents::default(),
             subject: paths::subject(&file.path),
-            kind: paths::kind(&file.path),
+            kind: paths::kind_of(file),
             edit: EditKind::Behaviour,
             is_retuning: false,
             is_scratch: file.status() == Status::Added && paths::is_scratch(&file.path),
@@ -69,9 +69,6 @@ impl<'a> Footprint<'a> {
             return print;
         }
         let lines = file.lines();
-        if is_bundle(file) {
-            print.kind.authorship = Authorship::Generated;
-        }
         if file.status() == Status::Modified {
             print.edit = context.analysis.edit(context.files, index);
         }
@@ -122,18 +119,6 @@ impl<'a> Footprint<'a> {
     pub(super) fn words(&self) -> HashSet<String> {
         self.contents.changed.iter().chain(&self.contents.retuned).flat_map(|name| meaning(name)).collect()
     }
-}
-
-/// Code that a build wrote, wherever it lies: too large to read, or changed mostly in lines that nobody would type.
-fn is_bundle(file: &FileChange) -> bool {
-    let is_mostly_dense = |lines: Lines| {
-        let lengths = || lines.iter().map(|(_, line)| line.len());
-        2 * lengths().filter(|length| *length > LONGEST_LINE).sum::<usize>() > lengths().sum()
-    };
-    let lines = file.lines();
-    file.status() == Status::Modified
-        && trust_issues_runs::is_source(&file.path)
-        && (file.text(Side::Before).is_none() || (is_mostly_dense(&lines.removed) && is_mostly_dense(&lines.added)))
 }
 
 /// Whether two places that have this name are likely to mean the same thing.
