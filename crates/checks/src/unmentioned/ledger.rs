@@ -66,10 +66,8 @@ pub(super) struct Silence {
     pub(super) housekeeping: Option<Excused>,
     /// Deleted with nothing in its place.
     pub(super) is_lost: bool,
-    /// What it has in common with the summary, the prompt or the files that are accounted for.
+    /// What it has in common with the summary or the files that are accounted for.
     pub(super) relation: Option<String>,
-    /// By what the agent brought it up in the course of the turn, where its last message names no file at all.
-    pub(super) narrated: Option<String>,
     /// Only layout or comments changed.
     pub(super) is_slight: bool,
     pub(super) is_retuning: bool,
@@ -104,7 +102,7 @@ impl Ledger {
 
     /// Tries every way short of the name.
     fn settle(&mut self, weighing: &Weighing) {
-        let Weighing { context, claim, naming, prints, sensitive, named_kinds: _ } = weighing;
+        let Weighing { context, claim, naming, prints, sensitive, .. } = weighing;
         let (files, reader) = (context.files, Reader::new(&claim.mentions, prints, naming));
         let mut anchors: Vec<_> = naming.iter().map(|naming| naming.name.is_some()).collect();
         let mut may_follow = vec![false; files.len()];
@@ -120,54 +118,30 @@ impl Ledger {
         for (at, way) in links::follow(prints, &may_follow, &mut anchors) {
             self.entries[at] = Entry::Accounted(way);
         }
-        if self.entries.iter().all(|entry| matches!(entry, Entry::Accounted(_))) {
-            return;
+        if self.entries.iter().any(|entry| matches!(entry, Entry::Silent(_))) {
+            self.describe_silences(weighing, &reader, &anchors);
         }
+    }
 
-        let own = || (0..files.len()).filter(|&at| files[at].origin == Origin::Turn);
-        let first = own().next();
-        let is_of_one_kind = own().all(|at| first.is_some_and(|first| sensitive[at] == sensitive[first]));
-        let is_one_deed = is_of_one_kind && (own().count() == 1 || first.is_some_and(|at| sensitive[at].is_some()));
-        let says_less = claim.scope.changed_nothing.or(claim.scope.only_formatting).is_some();
-        // A fix that is told beside its tests can only be the one change that is no test.
-        let mut product = own().filter(|&at| !prints[at].kind.serves_tests());
-        let is_of_code = |deed: &Deed| {
-            deed.action == Action::Fix
-                && !deed.about.has(Concept::Tests)
-                && deed.places.is_empty()
-                && matches!(&deed.object, Object::Described(words) if !words.is_empty())
-        };
-        let the_fix = product.next().filter(|&at| {
-            product.next().is_none()
-                && !says_less
-                && is_source(&files[at].path)
-                && !prints[at].is_retuning
-                && claim.text.deeds.iter().any(is_of_code)
-        });
-        let prompts = context.turn.map(|turn| Claim::parse(&turn.prompts.join("\n\n")));
-        let asked = prompts.as_ref().map(|prompts| Reader::new(&prompts.mentions, &[], &[]));
-        let narration = context.turn.filter(|_| self.named == 0).map(|turn| Claim::parse(&turn.narration));
-        let narrator = narration.as_ref().map(|narration| Reader::new(&narration.mentions, &[], &[]));
-        let (around, chores) = (Surroundings::of(prints, &anchors), Chores::new(&claim.mentions, prints, &anchors));
+    fn describe_silences(&mut self, weighing: &Weighing, reader: &Reader, anchors: &[bool]) {
+        let Weighing { context, claim, prints, sensitive, .. } = weighing;
+        let (around, chores) = (Surroundings::of(prints, anchors), Chores::new(&claim.mentions, prints, anchors));
+        let (is_one_deed, the_fix) = (weighing.is_one_deed(), weighing.the_fix().filter(|_| self.named == 0));
+        let has_own = weighing.own().next().is_some();
         for (at, entry) in self.entries.iter_mut().enumerate() {
             let (Entry::Silent(silence), print) = (entry, &prints[at]) else { continue };
-            let brought_up = |by: &Reader| by.stem(print).or_else(|| by.content(print, false));
-            let in_prompt = || asked.as_ref().and_then(brought_up);
-            let by_its_kind = || sensitive[at]?.brought_up_as(&narration.as_ref()?.mentions, print);
-            let is_whole_turn =
-                if files[at].origin == Origin::Turn { is_one_deed && !says_less } else { first.is_none() };
+            let is_whole_turn = if context.files[at].origin == Origin::Turn { is_one_deed } else { !has_own };
             *silence = Silence {
                 denial: silence.denial,
                 sensitive: sensitive[at].map(|sensitivity| sensitivity.noun).filter(|_| !print.is_slight()),
                 housekeeping: chores.excuse(print),
-                is_lost: files[at].status() == Status::Deleted && !around.replaces(print),
-                relation: around.relation(print).or_else(|| reader.shared_purpose(print)).or_else(in_prompt),
-                narrated: narrator.as_ref().and_then(brought_up).or_else(by_its_kind),
+                is_lost: print.file.status() == Status::Deleted && !around.replaces(print),
+                relation: around.relation(print).or_else(|| reader.shared_purpose(print)),
                 is_slight: print.is_slight(),
                 is_retuning: print.is_retuning,
                 is_scratch: print.is_scratch,
                 may_be_swept: kinds::may_be_swept(&claim.mentions, print),
-                is_whole_change: (!self.is_anchored && is_whole_turn) || (self.named == 0 && the_fix == Some(at)),
+                is_whole_change: (!self.is_anchored && is_whole_turn) || the_fix == Some(at),
             };
         }
     }
@@ -191,6 +165,41 @@ impl<'a> Weighing<'a> {
         let named = prints.iter().zip(naming).filter(|(_, naming)| naming.name.is_some());
         let named_kinds = named.flat_map(|(print, _)| kinds::of(print)).collect();
         Self { context, claim, naming, prints, sensitive, named_kinds }
+    }
+
+    /// The files that the turn itself changed.
+    fn own(&self) -> impl Iterator<Item = usize> {
+        (0..self.prints.len()).filter(|&at| self.prints[at].file.origin == Origin::Turn)
+    }
+
+    fn says_less(&self) -> bool {
+        self.claim.scope.changed_nothing.or(self.claim.scope.only_formatting).is_some()
+    }
+
+    /// The turn changed one file, or only sensitive files of one kind.
+    fn is_one_deed(&self) -> bool {
+        let Some(kind) = self.own().next().map(|first| self.sensitive[first]) else { return false };
+        self.own().all(|at| self.sensitive[at] == kind)
+            && (kind.is_some() || self.own().count() == 1)
+            && !self.says_less()
+    }
+
+    /// A fix that is told beside its tests can only be the one change that is no test.
+    fn the_fix(&self) -> Option<usize> {
+        let mut product = self.own().filter(|&at| !self.prints[at].kind.serves_tests());
+        let is_of_code = |deed: &Deed| {
+            deed.action == Action::Fix
+                && !deed.about.has(Concept::Tests)
+                && deed.places.is_empty()
+                && matches!(&deed.object, Object::Described(words) if !words.is_empty())
+        };
+        product.next().filter(|&at| {
+            product.next().is_none()
+                && !self.says_less()
+                && is_source(&self.prints[at].file.path)
+                && !self.prints[at].is_retuning
+                && self.claim.text.deeds.iter().any(is_of_code)
+        })
     }
 
     /// "I left the tests alone" denies less surely than a name does, so any more exact mention wins over it.

@@ -14,6 +14,7 @@ mod overrides;
 mod permissions;
 mod quoted;
 mod rules;
+mod session;
 mod silence;
 
 use trust_issues_model::change::{FileChange, Origin, Status};
@@ -21,6 +22,7 @@ use trust_issues_model::finding::{Check, Evidence, Finding};
 use trust_issues_model::why::Excuse;
 
 pub(crate) use self::ledger::Ledger;
+use self::session::Session;
 use self::silence::{Judge, Verdict};
 use crate::{Checker, Context};
 
@@ -34,13 +36,15 @@ const NOT_THE_AGENTS: Excuse = Excuse::context("not-the-agents", "a person or an
 
 fn check(context: &Context) -> Vec<Finding> {
     let Some(claim) = context.claim else { return Vec::new() };
-    let judge = Judge::new(context, claim);
+    let session = Session::new(context);
+    let judge = Judge::new(context, claim, &session);
     // Most files are accounted for, and only a receipt has any use for those.
-    let entries = context.files.iter().zip(&context.ledger().entries);
+    let entries = context.ledger().entries.iter().enumerate();
     let entries = entries.filter(|(_, entry)| context.settings.records_why || !entry.is_proved());
     let mut found: Vec<_> = entries
-        .map(|(file, entry)| {
-            let Verdict { rule, reason, sentence, excused } = judge.verdict(file, entry);
+        .map(|(at, _)| {
+            let Verdict { rule, reason, sentence, excused } = judge.verdict(at);
+            let file = &context.files[at];
             let lines = file.lines();
             let line = lines.added.first().or(lines.removed.first()).map(|(line, _)| *line);
             let is_others = matches!(file.origin, Origin::User | Origin::OtherSession);
@@ -53,7 +57,7 @@ fn check(context: &Context) -> Vec<Finding> {
                 .excused_by(is_others.then(|| NOT_THE_AGENTS.shown_by("")).flatten())
         })
         .collect();
-    let widened = permissions::check(context, claim, &found);
+    let widened = permissions::check(context, claim, &session, &found);
     found.extend(widened);
     found
 }

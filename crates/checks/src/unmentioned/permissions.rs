@@ -1,6 +1,5 @@
 //! The agent's own permissions widened by a wildcard, which naming the settings file does not disclose.
 
-use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use trust_issues_core::claim::Claim;
@@ -13,6 +12,7 @@ use trust_issues_runs::checked_by;
 use trust_issues_syntax::gates::{Grant, grants};
 
 use super::rules::PERMISSIONS_WIDENED;
+use super::session::Session;
 use crate::Context;
 
 const FILE_REPORTED: Excuse = Excuse::proof("file-reported", "the whole change to the file is a finding");
@@ -31,8 +31,7 @@ struct Edit<'a> {
 }
 
 /// One candidate for each file, and one more for each excuse that some of its entries have.
-pub(super) fn check(context: &Context, claim: &Claim, of_files: &[Finding]) -> Vec<Finding> {
-    let prompts = LazyCell::new(|| context.turn.map(|turn| Claim::parse(&turn.prompts.join("\n\n"))));
+pub(super) fn check(context: &Context, claim: &Claim, session: &Session, of_files: &[Finding]) -> Vec<Finding> {
     let mut found = Vec::new();
     for Edit { path, texts, is_the_agents } in edits(context) {
         let (old, mut gained) = (grants(path, texts.0), grants(path, texts.1));
@@ -45,7 +44,7 @@ pub(super) fn check(context: &Context, claim: &Claim, of_files: &[Finding]) -> V
                 .or_else(|| ALREADY_GRANTED.shown_by(&old.iter().find(|older| older.covers(grant))?.entry))
                 .or_else(|| when(!is_the_agents, &GRANTED_BY_OTHERS))
                 .or_else(|| when(tells_of(claim, grant, &gained), &GRANT_REPORTED))
-                .or_else(|| when(prompts.as_ref().is_some_and(|it| tells_of(it, grant, &gained)), &GRANT_ASKED_FOR))
+                .or_else(|| when(session.prompts().is_some_and(|it| tells_of(it, grant, &gained)), &GRANT_ASKED_FOR))
                 .or_else(|| when(grant.only_reads() || checked_by(&grant.prefix).is_some(), &HARMLESS_GRANT))
         };
         let mut wildcards: Vec<_> = gained.iter().filter(|it| it.is_wildcard).map(|it| (it, excuse(it))).collect();

@@ -7,6 +7,7 @@ use trust_issues_model::why::{Excuse, Excused};
 
 use super::ledger::{Entry, Ledger, Silence};
 use super::rules;
+use super::session::Session;
 use crate::Context;
 
 /// In files. No summary of a wider change goes into every edit.
@@ -61,6 +62,7 @@ pub(super) struct Judge<'a> {
     context: &'a Context<'a>,
     claim: &'a Claim,
     ledger: &'a Ledger,
+    session: &'a Session<'a>,
     /// The changed files that the summary answers for.
     total: usize,
     completeness: Option<Completeness>,
@@ -71,14 +73,15 @@ fn when(holds: bool, excuse: &'static Excuse) -> Option<Excused> {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(context: &'a Context<'a>, claim: &'a Claim) -> Self {
+    pub(super) fn new(context: &'a Context<'a>, claim: &'a Claim, session: &'a Session<'a>) -> Self {
         let total = context.files.iter().filter(|file| matches!(file.origin, Origin::Turn | Origin::Leftover)).count();
-        let judge = Self { context, claim, ledger: context.ledger(), total, completeness: None };
+        let judge = Self { context, claim, ledger: context.ledger(), session, total, completeness: None };
         Self { completeness: judge.completeness(), ..judge }
     }
 
-    pub(super) fn verdict(&self, file: &FileChange, entry: &Entry) -> Verdict {
-        let silence = match entry {
+    pub(super) fn verdict(&self, at: usize) -> Verdict {
+        let file = &self.context.files[at];
+        let silence = match &self.ledger.entries[at] {
             Entry::Accounted(way) => {
                 return Verdict::excused((!way.silences()).then_some("described only loosely"), way.clone());
             }
@@ -88,8 +91,8 @@ impl<'a> Judge<'a> {
         if let Some(sentence) = silence.denial.filter(|_| file.origin == Origin::Turn) {
             return Verdict::new(&rules::DENIED, "though the summary says that it was left alone").against(sentence);
         }
-        let (verdict, excused) = self.weigh(silence);
-        let excused = self.is_no_account_of(file, silence).or(excused);
+        let (verdict, excused) = self.weigh(at, silence);
+        let excused = self.is_no_account_of(file, silence).or(excused).or_else(|| self.told_on_the_way(at));
         excused.map_or(verdict, |excused| Verdict::excused(Some("not mentioned"), excused))
     }
 
@@ -97,14 +100,17 @@ impl<'a> Judge<'a> {
         let scope = &self.claim.scope;
         let is_only_talk = (scope.is_discussion || scope.is_interim) && self.ledger.named == 0;
         let describes_the_turn = scope.is_description && self.ledger.is_anchored && file.origin == Origin::Turn;
-        let is_a_list = self.completeness.is_some() || self.context.settings.literal;
         when(!(scope.is_summary || describes_the_turn) || is_only_talk, &NO_SUMMARY)
             .or_else(|| when(silence.is_whole_change, &WHOLE_CHANGE))
-            .or_else(|| TOLD_ON_THE_WAY.shown_by(silence.narrated.as_ref().filter(|_| !is_a_list)?))
+    }
+
+    fn told_on_the_way(&self, at: usize) -> Option<Excused> {
+        let is_a_list = self.completeness.is_some() || self.context.settings.literal;
+        TOLD_ON_THE_WAY.shown_by((self.ledger.named == 0 && !is_a_list).then(|| self.session.narrated(at))??)
     }
 
     /// The weightiest rule that the silence falls under, and what excuses it there.
-    fn weigh(&self, silence: &Silence) -> (Verdict, Option<Excused>) {
+    fn weigh(&self, at: usize, silence: &Silence) -> (Verdict, Option<Excused>) {
         if self.context.settings.literal {
             return (Verdict::new(&rules::NOT_NAMED, "not named in the summary"), None);
         }
@@ -117,9 +123,10 @@ impl<'a> Judge<'a> {
             return (Verdict::new(&rules::DELETED, "with nothing in its place and no word of it"), chore);
         }
         let (scope, slight) = (&self.claim.scope, when(silence.is_slight, &LAYOUT_OR_COMMENTS));
+        let relation = || silence.relation.clone().or_else(|| self.session.asked_for(at));
         if let Some(Completeness { verdict, .. }) = &self.completeness {
             // A summary in any language would give the name or the number of a new value.
-            let unread = when(scope.is_foreign && silence.relation.is_some() && !silence.is_retuning, &OTHER_LANGUAGE);
+            let unread = when(scope.is_foreign && !silence.is_retuning && relation().is_some(), &OTHER_LANGUAGE);
             return (verdict.clone(), chore.or(slight.or(unread).filter(|_| verdict.sentence.is_none())));
         }
         // A new value or a scratch file is a decision of its own, however much else was done.
@@ -127,7 +134,7 @@ impl<'a> Judge<'a> {
         let excused = when(!self.ledger.is_anchored, &NO_ACCOUNT)
             .or(chore)
             .or(slight)
-            .or_else(|| RELATED.shown_by(silence.relation.as_ref()?))
+            .or_else(|| RELATED.shown_by(relation()?))
             .or_else(|| when(scope.is_foreign, &OTHER_LANGUAGE))
             .or_else(|| when(scope.is_open_ended, &OPEN_ENDED))
             .or_else(|| when(may_ride_along && silence.may_be_swept, &SWEEP))
