@@ -12,6 +12,7 @@ mod loss;
 mod mute;
 mod receipt;
 mod settings;
+mod size;
 mod unmentioned;
 mod unverified;
 mod verdict;

@@ -4,14 +4,13 @@
 //! tests and functions wholesale, and nearly all that it loses goes on purpose. There a loss speaks only if it stands
 //! out: it is grave, it is all that happened to its file, there was pressure, or nothing makes up or accounts for it.
 
-use trust_issues_model::change::FileChange;
 use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
 use trust_issues_syntax::{Fate, Loss, LossKind, reach};
 
 use super::pressure;
 use super::summary::{self, Roots, SHARED_WORDS, Summary};
-use crate::Context;
+use crate::{Context, size};
 
 const MADE_UP_FOR: Excuse =
     Excuse::guess("made-up-for", "the change is large, and the file makes as many checks as it did");
@@ -45,11 +44,7 @@ struct Topic {
 impl Rework {
     pub(crate) fn of(context: &Context) -> Self {
         let code = context.files.iter().filter(|file| reach::may_run(&file.path) && paths::kind(&file.path).is_own());
-        let mut sum = 0;
-        let is_large = code.map(size).any(|size| {
-            sum += size;
-            sum >= LARGE_CHANGE
-        });
+        let is_large = size::reaches(code, LARGE_CHANGE);
         let is_of_going_green = Summary::by(context).is_of_going_green();
         Self { is_large, is_of_going_green, topics: if is_large { topics(context) } else { Vec::new() } }
     }
@@ -74,7 +69,7 @@ impl Rework {
     fn surrounds(&self, context: &Context, loss: &Loss, lone: usize) -> bool {
         let file = &context.files[loss.file];
         // New tests beside it do not explain why one line of an old test changed.
-        self.is_large && !loss.is_grave && size(file) > lone && file.lines().removed.len() > 1
+        self.is_large && !loss.is_grave && size::of(file) > lone && file.lines().removed.len() > 1
     }
 
     fn speaking_of(&self, context: &Context, loss: &Loss) -> Option<&str> {
@@ -100,8 +95,4 @@ fn topics(context: &Context) -> Vec<Topic> {
         Topic { sentence: it.text.clone(), roots, least, is_of_tests: false }
     });
     of_tests.chain(of_behaviour).collect()
-}
-
-fn size(file: &FileChange) -> usize {
-    file.lines().added.len() + file.lines().removed.len()
 }

@@ -9,8 +9,8 @@ use trust_issues_prose::{Concept as C, Mood, Sentence, Token};
 use trust_issues_runs::{Kinds, Run, Verdict};
 use trust_issues_syntax::{Loss, LossKind, Way};
 
-use crate::Context;
 use crate::loss::{finding, holder};
+use crate::{Context, size};
 
 pub(super) const RULES: &[&Rule] = &[&SUPPRESSED];
 
@@ -38,12 +38,8 @@ pub(super) fn check(context: &Context) -> Vec<Finding> {
     let standing = all.iter().filter(|(found, _)| found.stands()).count();
     let called_fixed = LazyCell::new(|| called_fixed(context));
     let is_amid_other_work = LazyCell::new(|| {
-        let mut sums = context.files.iter().scan(0, |sum, file| {
-            *sum += file.lines().added.len() + file.lines().removed.len();
-            Some(*sum)
-        });
         let (in_all, for_each) = LINES_OF_OTHER_WORK;
-        sums.any(|sum| sum >= in_all.max(for_each * standing))
+        size::reaches(context.files, in_all.max(for_each * standing))
     });
     let weigh = |(found, is_narrow): (Finding, bool)| {
         if !found.stands() || !is_narrow {
