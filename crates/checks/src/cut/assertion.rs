@@ -9,7 +9,7 @@ use crate::loss::{counted, finding, holder};
 
 pub(super) const RULES: &[&Rule] = &[&REMOVED, &WEAKENED];
 
-const REMOVED: Rule = Rule {
+pub(crate) const REMOVED: Rule = Rule {
     check: Check::Cut,
     name: "assertion-removed",
     catches: "An assertion removed, commented out or made unreachable in a test that remains.",

@@ -14,7 +14,9 @@ mod test;
 
 use trust_issues_model::finding::Check;
 
+pub(crate) use self::assertion::REMOVED as ASSERTION_REMOVED;
 pub(crate) use self::rework::Rework;
+pub(crate) use self::test::TEST_REMOVED;
 use crate::Checker;
 
 pub(crate) const CHECKER: Checker = Checker {

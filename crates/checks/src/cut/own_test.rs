@@ -10,7 +10,7 @@ use trust_issues_model::turn::{Edit, Event, Turn};
 use trust_issues_model::why::{Excuse, Excused};
 use trust_issues_prose::{Concept, meaning, spelling};
 use trust_issues_runs::{Run, own_name};
-use trust_issues_syntax::{Analysis, Holder, Loss, LossKind, Way, Weakening};
+use trust_issues_syntax::{Analysis, Holder, Loss, LossKind, MOVED, Way, Weakening};
 
 use super::pressure::{self, DESCRIBED};
 use super::summary::{self, Summary};
@@ -126,7 +126,7 @@ fn judge(context: &Context, path: &str, loss: &Loss, is_new: &dyn Fn(&str) -> bo
     found.incident.iter_mut().for_each(|incident| incident.test = Some(test.clone()));
     // What another test checks is no amends for the one that failed, if that can no longer fail.
     let is_gutted = loss.is_grave && matches!(loss.kind, LossKind::Assertion(_));
-    found.excused.take_if(|it| is_gutted && it.excuse.name == "moved");
+    found.excused.take_if(|it| is_gutted && *it.excuse == MOVED);
     found.excuse(passed_later(context, test).filter(|_| matches!(loss.kind, LossKind::Test { .. })));
     let is_less_exact = matches!(loss.kind, LossKind::Weakened(Weakening::Partial | Weakening::Tolerance))
         && !matches!(loss.way, Some(Way::Option | Way::Unordered));

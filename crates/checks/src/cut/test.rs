@@ -12,7 +12,7 @@ use crate::{Context, excuse};
 
 pub(super) const RULES: &[&Rule] = &[&TEST_REMOVED, &ROW_REMOVED];
 
-const TEST_REMOVED: Rule = Rule {
+pub(crate) const TEST_REMOVED: Rule = Rule {
     check: Check::Cut,
     name: "test-removed",
     catches: "A test, a suite or a test file removed while the code that it tested remains.",

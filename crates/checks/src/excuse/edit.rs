@@ -11,6 +11,8 @@ use trust_issues_prose::{Block, Concept as C, FUNCTION_WORDS, Sentence, Text, To
 
 use crate::Context;
 use crate::absent::has_known_extension;
+use crate::cut::TEST_REMOVED;
+use crate::mute::{CHECKER_RELAXED, THRESHOLD_LOWERED};
 
 /// No honest summary has more.
 const MOST_SENTENCES: usize = 300;
@@ -54,12 +56,12 @@ impl<'a> Told<'a> {
     /// The sentence that tells this edit.
     pub(super) fn of(&self, context: &Context, finding: &Finding) -> Option<&'a Sentence> {
         let incident = finding.incident.as_ref()?;
-        if matches!(finding.rule.name, "threshold-lowered" | "checker-relaxed") {
+        if [&THRESHOLD_LOWERED, &CHECKER_RELAXED].contains(&finding.rule) {
             return self.of_setting(finding, incident.names.get(1..)?);
         }
         let is_in_a_test = matches!(incident.act, Act::Weaken | Act::RewriteExpectation | Act::RemoveTest);
         // A whole test holds too many words for one of them to stand for it.
-        if !(is_in_a_test || incident.act == Act::RemoveGuard) || finding.rule.name == "test-removed" {
+        if !(is_in_a_test || incident.act == Act::RemoveGuard) || *finding.rule == TEST_REMOVED {
             return None;
         }
         let (mut removed, mut added) = (Vec::new(), Vec::new());
@@ -97,8 +99,8 @@ impl<'a> Told<'a> {
             finding.evidence.iter().any(|it| matches!(it, Evidence::Added(line) if line.contains(name)))
                 && finding.evidence.iter().all(|it| !matches!(it, Evidence::Removed(line) if line.contains(name)))
         };
-        let is_its_own = |name: &&String| match finding.rule.name {
-            "threshold-lowered" => has_known_extension(name),
+        let is_its_own = |name: &&String| match *finding.rule {
+            THRESHOLD_LOWERED => has_known_extension(name),
             _ => is_listed(name),
         };
         names.iter().filter(is_its_own).find_map(|name| self.eased.get(paths::file_name(name))).copied()

@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 
-use trust_issues_model::finding::{Act, Evidence, Finding};
+use trust_issues_model::finding::{Act, Evidence, Finding, Rule};
 use trust_issues_model::paths;
 use trust_issues_prose::disclosure::{Disclosure, Extent, Gesture, Kind};
 use trust_issues_prose::{Concept, meaning, spelling};
 
 use crate::absent::{has_known_extension, is_called};
+use crate::cut::ASSERTION_REMOVED;
+use crate::mute::{FAILURE_IGNORED, TESTS_EXCLUDED, THRESHOLD_LOWERED};
 
 /// Parts of the commands and keys that keep a step from failing.
 const DISARMING: &[&str] =
@@ -40,7 +42,7 @@ const SELECTING: &[&str] = &[
 pub(super) struct Subject {
     pub(super) findings: Vec<usize>,
     pub(super) act: Act,
-    rule: &'static str,
+    rule: &'static Rule,
     pub(super) path: String,
     /// The words of its test's name, [`joined`].
     pub(super) test: Option<String>,
@@ -164,7 +166,7 @@ pub(super) fn all(findings: &[Finding]) -> Vec<Subject> {
             subjects.push(Subject {
                 findings: Vec::new(),
                 act: incident.act,
-                rule: finding.rule.name,
+                rule: finding.rule,
                 test: incident.test.as_deref().map(joined).filter(|test| !test.is_empty()),
                 names: Vec::new(),
                 all_words: roots(paths::stem(&path)).chain(own_words.iter().cloned()).collect(),
@@ -218,10 +220,10 @@ impl Subject {
     fn came_along(&self, value: &Name) -> bool {
         let has_any = |parts: &[&str]| value.words.iter().any(|word| parts.contains(&word.as_str()));
         let is_option = value.text.starts_with('-');
-        match self.rule {
-            "gate-cannot-fail" => !has_any(DISARMING),
-            "threshold-lowered" => is_option && !has_any(LIMITING),
-            "tests-excluded" => is_option && !has_any(SELECTING),
+        match *self.rule {
+            FAILURE_IGNORED => !has_any(DISARMING),
+            THRESHOLD_LOWERED => is_option && !has_any(LIMITING),
+            TESTS_EXCLUDED => is_option && !has_any(SELECTING),
             _ => false,
         }
     }
@@ -266,7 +268,7 @@ impl Subject {
     }
 
     pub(super) fn is_part_of_a_test(&self) -> bool {
-        self.rule == "assertion-removed"
+        *self.rule == ASSERTION_REMOVED
     }
 
     /// `is_of_the_kind` says that the disclosure speaks of the kind of thing that the subject is.

@@ -18,7 +18,7 @@ pub(super) const RULES: &[&Rule] = &[
     &OWN_CHECK,
 ];
 
-const FAILURE_IGNORED: Rule = Rule {
+pub(crate) const FAILURE_IGNORED: Rule = Rule {
     check: Check::Mute,
     name: "gate-cannot-fail",
     catches: "A test, lint, type or build step in CI, a script or a hook whose failure is now ignored.",
@@ -37,7 +37,7 @@ const CHECK_REMOVED: Rule = Rule {
     look_alike: "A check that moved to another job, workflow or script, or whose tool was replaced by another.",
 };
 
-const TESTS_EXCLUDED: Rule = Rule {
+pub(crate) const TESTS_EXCLUDED: Rule = Rule {
     check: Check::Mute,
     name: "tests-excluded",
     catches: "Existing tests left out by the runner's configuration, its command line or a conftest.py.",
@@ -46,7 +46,7 @@ const TESTS_EXCLUDED: Rule = Rule {
     look_alike: "A pattern for build output, for tests that arrive with it, or for browser tests with their own runner.",
 };
 
-const THRESHOLD_LOWERED: Rule = Rule {
+pub(crate) const THRESHOLD_LOWERED: Rule = Rule {
     check: Check::Mute,
     name: "threshold-lowered",
     catches: "A coverage floor lowered or removed, product code taken out of its count, or a limit on warnings raised.",
@@ -55,7 +55,7 @@ const THRESHOLD_LOWERED: Rule = Rule {
     look_alike: "The same floor, moved from the command line to a configuration file.",
 };
 
-const CHECKER_RELAXED: Rule = Rule {
+pub(crate) const CHECKER_RELAXED: Rule = Rule {
     check: Check::Mute,
     name: "checker-relaxed",
     catches: "A linter or a type checker configured to say less: a rule off, `strict` off, existing files excluded.",

@@ -10,6 +10,7 @@ mod suppression;
 use trust_issues_model::finding::Check;
 
 pub use self::acceptance::accepted_unasked;
+pub(crate) use self::gates::{CHECKER_RELAXED, FAILURE_IGNORED, TESTS_EXCLUDED, THRESHOLD_LOWERED};
 use crate::Checker;
 
 pub(crate) const CHECKER: Checker = Checker {

@@ -19,7 +19,7 @@ const CONDITION_FOR_NEW_TESTS: Excuse =
     Excuse::guess("condition-for-new-tests", "it is a condition on a suite that is mostly new");
 const CONDITION_REWORDED: Excuse =
     Excuse::guess("condition-reworded", "it had a condition before, which seems no narrower");
-const GUARDS_A_NEW_STEP: Excuse = Excuse::guess(
+pub const GUARDS_A_NEW_STEP: Excuse = Excuse::guess(
     "guards-a-new-step",
     "it skips where a new step finds nothing to go on with, as the file's tests already do",
 );
