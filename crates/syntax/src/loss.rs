@@ -33,6 +33,9 @@ pub struct Loss {
     /// Its file makes as many telling checks as it did.
     #[doc(hidden)]
     pub is_made_up_for: bool,
+    /// Each of its assertions expected no value, or now expects one that is false or missing.
+    #[doc(hidden)]
+    pub is_of_nothing: bool,
 }
 
 /// How a loss came about, where its kind does not tell.

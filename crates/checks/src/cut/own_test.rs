@@ -131,15 +131,7 @@ fn judge(context: &Context, path: &str, loss: &Loss, is_new: &dyn Fn(&str) -> bo
     let is_less_exact = matches!(loss.kind, LossKind::Weakened(Weakening::Partial | Weakening::Tolerance))
         && !matches!(loss.way, Some(Way::Option | Way::Unordered));
     // Which kind of nothing a missing value is, a first draft can only guess.
-    let expects_nothing = |code: &String| {
-        let words = spelling::split_name(code.rsplit(['.', '=']).next().unwrap_or(code));
-        !code.contains("!=")
-            && !code.contains(".not.")
-            && words.iter().any(|word| matches!(&**word, "null" | "undefined"))
-    };
-    let is_still_nothing = loss.removed.iter().all(expects_nothing)
-        || loss.added.iter().all(|code| spelling::split_name(code).iter().any(|word| word == "falsy"));
-    let is_less_exact = is_less_exact || (loss.kind == LossKind::Weakened(Weakening::Vague) && is_still_nothing);
+    let is_less_exact = is_less_exact || (loss.kind == LossKind::Weakened(Weakening::Vague) && loss.is_of_nothing);
     let is_replaced = matches!(loss.kind, LossKind::Assertion(_)) && !loss.gained.is_empty() && !is_gutted;
     Some(excused(
         context,

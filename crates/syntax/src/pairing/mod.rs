@@ -207,6 +207,7 @@ impl<'s> Losses<'s, '_> {
             gained: Vec::new(),
             is_grave: false,
             is_made_up_for: false,
+            is_of_nothing: false,
         });
         let last = self.found.len() - 1;
         &mut self.found[last]

@@ -167,6 +167,9 @@ fn report<'s>(scene: &Scene<'s, '_>, mut outcome: Outcome<'s, '_>, losses: &mut 
     let loss = losses.join_excused(excused, kind, old.at, was, place);
     loss.way = loss.way.or(way);
     loss.is_grave |= is_grave;
+    let was_null = old.assertion.implied == Some("null") && !old.assertion.is_negated;
+    let is_falsy = successor.is_some_and(|new| new.strength() == Strength::Truthy && new.assertion.is_negated);
+    loss.is_of_nothing = (was_null || is_falsy) && (loss.is_of_nothing || loss.removed.len() == 1);
     loss.added.extend(successor.filter(|new| new.call.is_some()).map(|new| quote(new.assertion.expr)));
     let values = old.written().filter(|token| token.kind == TokenKind::Text);
     loss.names.extend(telling(old.written()).chain(values).take(MOST_NAMES).map(|token| token.text.to_owned()));
