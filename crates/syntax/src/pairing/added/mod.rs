@@ -1,6 +1,7 @@
 //! Reads the code that a change adds. Each reader passes over whatever the change left alone.
 
 mod answers;
+mod asked;
 mod casts;
 mod certificates;
 mod equality;
@@ -17,7 +18,8 @@ use trust_issues_model::change::{Content, FileChange};
 use trust_issues_model::limits::Deadline;
 use trust_issues_model::why::{Excuse, Excused};
 
-pub use self::answers::{Answers, Asked, Gives, Key};
+pub use self::answers::{Answers, Gives, Key};
+pub use self::asked::Asked;
 pub use self::mocks::SharedStub;
 use super::{AFTER, At, Change, File, quote};
 use crate::added::{Addition, AdditionKind};
