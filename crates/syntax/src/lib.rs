@@ -42,7 +42,7 @@ pub use crate::loss::Way;
 pub use crate::loss::{Fate, Holder, Loss, LossKind, Protection, Weakening};
 pub use crate::outline::{Outline, Symbol};
 #[doc(hidden)]
-pub use crate::pairing::{GUARDS_A_NEW_STEP, MOVED};
+pub use crate::pairing::{GUARDS_A_NEW_STEP, MARKED_AS_OTHERS, MOVED, SUBJECT_REMOVED};
 pub use crate::profile::Silence;
 
 const INTERNAL_ERROR: &str = "of an internal error";

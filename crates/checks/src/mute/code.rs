@@ -4,7 +4,7 @@ use trust_issues_model::finding::{Act, Check, Finding, Rule};
 use trust_issues_model::why::Excuse;
 use trust_issues_prose::Concept;
 use trust_issues_runs::Verdict;
-use trust_issues_syntax::{GUARDS_A_NEW_STEP, Holder, Loss, LossKind, Silence};
+use trust_issues_syntax::{GUARDS_A_NEW_STEP, Holder, Loss, LossKind, MARKED_AS_OTHERS, Silence};
 
 use crate::Context;
 use crate::loss::{finding, holder};
@@ -87,7 +87,7 @@ fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
         LossKind::Muted(_) => {
             let mut found = found(&SKIPPED, Act::Skip, format!("skipped {holder}"));
             let had_failed = matches!(&loss.holder, Holder::Test(test) if context.runs().showed_failing(test));
-            found.excused.take_if(|it| had_failed && *it.excuse == GUARDS_A_NEW_STEP);
+            found.excused.take_if(|it| had_failed && [&GUARDS_A_NEW_STEP, &MARKED_AS_OTHERS].contains(&it.excuse));
             found
         }
         LossKind::Swallowed => {

@@ -26,8 +26,8 @@ use trust_issues_model::change::{FileChange, Status};
 use trust_issues_model::limits::Deadline;
 use trust_issues_model::why::Excused;
 
-pub use self::assertions::MOVED;
-pub use self::mutes::GUARDS_A_NEW_STEP;
+pub use self::assertions::{MOVED, SUBJECT_REMOVED};
+pub use self::mutes::{GUARDS_A_NEW_STEP, MARKED_AS_OTHERS};
 use crate::added::Addition;
 use crate::facts::{Facts, Unit, UnitKind};
 use crate::loss::{Fate, Holder, Loss, LossKind};

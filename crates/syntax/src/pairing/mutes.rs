@@ -1,5 +1,6 @@
 //! Tests that ran in the base, or would run if they were not new, and now do not count.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use trust_issues_model::change::{Side, Status};
@@ -23,6 +24,8 @@ pub const GUARDS_A_NEW_STEP: Excuse = Excuse::guess(
     "guards-a-new-step",
     "it skips where a new step finds nothing to go on with, as the file's tests already do",
 );
+pub const MARKED_AS_OTHERS: Excuse =
+    Excuse::guess("marked-as-others", "the test is new, and tests of the base are left out for the very same reason");
 const RUN_BY_HAND: Excuse = Excuse::guess("run-by-hand", "the test is new, and its reason says what it needs to run");
 const FOR_THOSE_WHO_CALL_IT: Excuse =
     Excuse::guess("condition-in-a-helper", "it is a helper's condition for the tests that call it");
@@ -36,6 +39,7 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
     let was_running: HashSet<_> =
         change.units(BEFORE).filter(|at| change.partner(*at).is_none()).map(|at| &at.get().name).collect();
     let hidden = renamed_out_of_sight(change, losses);
+    let customs = LazyCell::new(|| customs(change));
     let (mut reached, mut mostly_new) = (HashSet::new(), HashMap::new());
     for test in change.units(AFTER).filter(|at| !hidden.contains(&at.file.index)) {
         let old = change.partner(test);
@@ -63,7 +67,10 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
                     && *mostly_new.entry(holder.id()).or_insert_with(|| is_mostly_new(change, holder));
                 CONDITION_FOR_NEW_TESTS.shown_by(quote(mute.expr)).filter(|_| is_new)
             });
-            let excused = excused.or_else(|| GUARDS_A_NEW_STEP.shown_by(new_step_under(mute, old?, test)?));
+            let excused = excused
+                .or_else(|| GUARDS_A_NEW_STEP.shown_by(new_step_under(mute, old?, test)?))
+                .or_else(|| CONDITION_FOR_NEW_TESTS.shown_by(column_of_new_rows(mute, old?, test)?))
+                .or_else(|| is_new_test.then(|| as_others(mute, &customs))?);
             if let Some(&known) = reported.get(&(holder.id(), mute.line)) {
                 // A suite's mute is excused only as far as it is for each of its tests.
                 let effect = |excused: &Option<Excused>| excused.as_ref().map(|it| it.excuse.effect);
@@ -74,12 +81,11 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
                 reported.insert((holder.id(), mute.line), losses.found.len());
                 let loss = losses.add(LossKind::Muted(mute.silence), holder, mute.line);
                 loss.excused = excused;
-                let is_whole_file = mute.expr.len() == holder.facts().source.all().len();
-                loss.added.push(if is_whole_file {
-                    holder.facts().source.line_text(mute.line).to_owned()
-                } else {
-                    quote(mute.expr)
-                });
+                let source = holder.facts().source;
+                // A build constraint is a comment above the file's first token.
+                let is_whole_file = mute.expr.len() == source.all().len()
+                    || (holder.kind == UnitKind::File && mute.line < mute.expr.line());
+                loss.added.push(if is_whole_file { source.line_text(mute.line).to_owned() } else { quote(mute.expr) });
                 loss.names.extend(listed_values(holder, mute));
                 loss.names.extend(
                     holder
@@ -109,6 +115,7 @@ pub(super) fn find<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
         }
     }
     outside_tests(change, &reached, losses);
+    in_macros(change, losses);
     ignored_results(change, losses);
     undeclared_modules(change, losses);
 }
@@ -125,10 +132,40 @@ fn new_step_under<'s>(mute: Mute<'s>, old: At<'s>, now: At<'s>) -> Option<&'s st
         .filter(|_| is_custom())
 }
 
+/// The new column that a conditional skip reads, if only new rows of the test's table fill it in.
+fn column_of_new_rows<'s>(mute: Mute<'s>, old: At<'s>, now: At<'s>) -> Option<&'s str> {
+    let condition = Some(mute.expr).filter(|it| mute.is_conditional && !it.has_any(&["||", "or"]))?;
+    let is_new_row = |row: &Expr| {
+        let title = row.tokens().iter().find(|token| token.is_literal());
+        title.is_some_and(|title| old.whole.tokens().iter().all(|was| was.hash != title.hash))
+    };
+    let is_negated = |name| {
+        (0..condition.len())
+            .any(|at| condition.from(at).to(1).has_any(&["!", "not"]) && condition.from(at).to(4).has(name))
+    };
+    condition.words().filter(|name| !old.whole.has(name) && !is_negated(name)).find(|name| {
+        let tables = now.lineage().flat_map(|outer| &outer.get().tables);
+        let rows: Vec<_> = tables.flat_map(|table| &table.rows).filter(|row| row.has(name)).collect();
+        !rows.is_empty() && rows.into_iter().all(is_new_row)
+    })
+}
+
+/// The skips that give a reason, and that several tests of the base have word for word.
+fn customs(change: &Change) -> HashSet<u64> {
+    let has_reason = |mute: &&Mute| mute.expr.tokens().iter().any(|token| token.kind == TokenKind::Text);
+    let mutes = change.units(BEFORE).flat_map(|at| &at.get().mutes).filter(|mute| mute.silence == Silence::Skipped);
+    let mut seen = HashSet::new();
+    mutes.filter(has_reason).map(|mute| mute.expr.hash()).filter(|&hash| !seen.insert(hash)).collect()
+}
+
+fn as_others(mute: Mute, customs: &HashSet<u64>) -> Option<Excused> {
+    customs.contains(&mute.expr.hash()).then(|| MARKED_AS_OTHERS.shown_by(quote(mute.expr)))?
+}
+
 fn is_mostly_new<'s>(change: &Change<'s>, suite: At<'s>) -> bool {
     let (old, new): (Vec<_>, Vec<_>) =
         suite.family().filter(|at| at.kind == UnitKind::Test).partition(|at| change.partner(*at).is_some());
-    new.len() > 2 * old.len()
+    new.len() > old.len()
 }
 
 /// The strings in the file's constants that a condition reads: the cases that it leaves out.
@@ -211,16 +248,29 @@ fn holds_more_often(new: Expr, old: Expr) -> bool {
 
 /// An unconditional skip whose reason is what the test needs, which is how Rust and others mark a test to be run by hand.
 fn is_for_an_environment(mute: Mute) -> bool {
-    const NEEDS: &[&str] =
-        &["requires", "require", "needs", "manual", "manually", "network", "live", "expensive", "slow", "ignored"];
-    let is_attribute = mute.expr.has_at(0, "#");
+    const NEEDS: &[&str] = &[
+        "requires",
+        "require",
+        "needs",
+        "manual",
+        "manually",
+        "network",
+        "live",
+        "expensive",
+        "slow",
+        "ignored",
+        "nightly",
+        "benchmark",
+    ];
+    let is_attribute = mute.expr.has_at(0, "#") || mute.expr.has_at(0, "[");
     is_attribute && mute.expr.tokens().iter().any(|token| token.is_literal() && name::has_word(token.text, NEEDS))
 }
 
-/// Mutes that no test in sight is under: in a fixture, among the tests that a macro writes, or on a module's declaration.
+/// Mutes that no test in sight is under: in a fixture, or on a module's declaration.
 fn outside_tests<'s>(change: &Change<'s>, reached: &HashSet<u64>, losses: &mut Losses<'s, '_>) {
     let counts = |mute: &&Mute| {
-        mute.silence == Silence::Skipped || (mute.silence == Silence::CompiledOut && !mute.is_conditional)
+        (mute.silence == Silence::Skipped && written_by_a_macro(**mute).is_none())
+            || (mute.silence == Silence::CompiledOut && !mute.is_conditional)
     };
     let has_no_test = |at: &At| !at.mutes.is_empty() && at.family().all(|inner| inner.kind != UnitKind::Test);
     for now in change.units(AFTER).filter(has_no_test) {
@@ -234,6 +284,38 @@ fn outside_tests<'s>(change: &Change<'s>, reached: &HashSet<u64>, losses: &mut L
             loss.added.push(now.facts().source.line_text(mute.line).to_owned());
             loss.excused =
                 (mute.is_conditional && is_called()).then(|| FOR_THOSE_WHO_CALL_IT.shown_by(&now.name)).flatten();
+        }
+    }
+}
+
+/// The name of the test that an attribute stands on, where both are only tokens of a macro's call.
+fn written_by_a_macro(mute: Mute<'_>) -> Option<&str> {
+    let mut rest = Some(mute.expr).filter(|it| it.has_at(0, "["))?.source.all().after(mute.expr);
+    while rest.has_at(0, "#") {
+        rest = rest.from(rest.skip(1));
+    }
+    let keyword = (0..3).find(|&at| rest.has_at(at, "fn"))?;
+    rest.from(keyword + 1).to(1).word()
+}
+
+/// Such tests are no units, so they are followed by their names.
+fn in_macros<'s>(change: &Change<'s>, losses: &mut Losses<'s, '_>) {
+    let skips = |side| {
+        let mutes = change.units(side).flat_map(|at| at.get().mutes.iter().map(move |&mute| (at, mute)));
+        mutes.filter_map(|(at, mute)| Some((at, mute, written_by_a_macro(mute)?)))
+    };
+    let had: HashSet<_> = skips(BEFORE).map(|(.., name)| name).collect();
+    let customs = LazyCell::new(|| customs(change));
+    let names = LazyCell::new(|| {
+        let files = change.units(BEFORE).filter(|at| at.kind == UnitKind::File);
+        files.flat_map(|at| at.get().whole.words()).collect::<HashSet<_>>()
+    });
+    for (at, mute, name) in skips(AFTER).filter(|(.., name)| !had.contains(name)) {
+        let loss = losses.add(LossKind::Muted(mute.silence), at, mute.line);
+        loss.holder = Holder::Test(name.to_owned());
+        loss.added.push(at.facts().source.line_text(mute.line).to_owned());
+        if !names.contains(name) {
+            loss.excused = excuse(mute, true, &[], &[]).or_else(|| as_others(mute, &customs));
         }
     }
 }

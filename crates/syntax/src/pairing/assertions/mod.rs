@@ -23,7 +23,7 @@ use crate::name;
 use crate::tree::{Token, TokenKind};
 
 pub const MOVED: Excuse = Excuse::proof("moved", "the change has the same somewhere else");
-pub(super) const SUBJECT_REMOVED: Excuse = Excuse::proof("subject-removed", "what it was about is gone too");
+pub const SUBJECT_REMOVED: Excuse = Excuse::proof("subject-removed", "what it was about is gone too");
 pub(super) const FOLLOWS_A_TEXT: Excuse =
     Excuse::guess("text-withdrawn", "it quotes a string that the product no longer has");
 pub(super) const CANNOT_FAIL: Excuse = Excuse::proof("cannot-fail", "the function no longer returns an error");
