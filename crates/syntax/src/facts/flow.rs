@@ -78,7 +78,7 @@ pub(crate) fn is_quiet(body: Node) -> bool {
 fn passes_on(handler: Node) -> bool {
     const LOUD: &[&str] =
         &["throw", "raise", "fail", "reject", "done", "panic", "exit", "expect", "assert", "fatal", "push", "append"];
-    handler.body().unwrap_or(handler).expr().words().any(|word| name::has_word(word, LOUD))
+    handler.body().unwrap_or(handler).expr().words().any(|word| word == "Issue" || name::has_word(word, LOUD))
 }
 
 /// Works out what can be reached, remembering where each block ends early.

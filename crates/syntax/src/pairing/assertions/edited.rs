@@ -8,7 +8,7 @@ use super::successor::{self, Outcome, REPURPOSED, SUBJECT_REWRITTEN};
 use super::{
     CANNOT_FAIL, FOLLOWS_A_NAME, FOLLOWS_A_TEXT, LIBRARY_UPGRADED, MOST_SUCCESSORS, MOVED, SUBJECT_REMOVED, subsumes,
 };
-use crate::facts::{Assertion, Call, Facet, Strength};
+use crate::facts::{Assertion, Call, Facet, Strength, UnitKind};
 use crate::loss::{LossKind, Weakening};
 use crate::name;
 use crate::pairing::check::Check;
@@ -31,9 +31,12 @@ const REPLACED: Excuse = Excuse::guess("replaced", "a new check is about the sam
 const REPLACED_WITH_THE_PRODUCT: Excuse =
     Excuse::guess("replaced-with-the-product", "the product changed, and a new assertion says no less");
 const HANDED_OVER: Excuse = Excuse::guess("handed-over", "its subject now goes to a helper that is out of sight");
+const WAITED_FOR: Excuse =
+    Excuse::guess("waited-for", "the test now waits for the same thing, and fails if it never comes");
 const STILL_LOOKED_INTO: Excuse =
     Excuse::guess("still-looked-into", "it only gave the type of a value whose parts are still checked");
-const ELEMENT_GONE: Excuse = Excuse::proof("element-gone", "the list is now expected to end before this element");
+const ELEMENT_GONE: Excuse =
+    Excuse::proof("element-gone", "what held the value is now expected to be missing, or to end before it");
 
 /// One test on both sides.
 pub(super) struct Scene<'s, 'a> {
@@ -90,11 +93,13 @@ const PASSES: &[Pass] = &[
     Pass::Follow(|scene, old, new| (is_related(old, new) || is_shadow_of(new, old)) && !scene.has_peer(old)),
     Pass::Excuse(&STEP_REMOVED, step_removed),
     Pass::Excuse(&ELEMENT_GONE, element_gone),
+    Pass::Excuse(&ELEMENT_GONE, whole_gone),
     Pass::Excuse(&CANNOT_FAIL, cannot_fail),
     Pass::Excuse(&LIBRARY_UPGRADED, library_upgraded),
     Pass::Excuse(&REPLACED, replaced),
     Pass::Excuse(&REPLACED_WITH_THE_PRODUCT, replaced_with_the_product),
     Pass::Excuse(&HANDED_OVER, |scene, old| scene.first(|new| new.runs() && is_opaque(new) && old.is_akin_to(new))),
+    Pass::Excuse(&WAITED_FOR, waited_for),
     Pass::Excuse(&SUBJECT_REWRITTEN, successor::rewritten_source),
     Pass::Excuse(&STILL_LOOKED_INTO, still_looked_into),
     Pass::Excuse(&REPURPOSED, |scene, _| successor::new_purpose(scene)),
@@ -175,7 +180,9 @@ impl<'s, 'a> Scene<'s, 'a> {
     }
 
     fn is_near(&self, at: At) -> bool {
-        at.file.index == self.now.file.index || self.called.contains(&*at.name)
+        // Outside any function, an assertion is in a test that a macro writes, and moves as tests do.
+        let is_loose = |at: At| matches!(at.kind, UnitKind::File | UnitKind::Type);
+        at.file.index == self.now.file.index || self.called.contains(&*at.name) || (is_loose(at) && is_loose(self.now))
     }
 
     fn has_peer(&self, old: &Check<'s>) -> bool {
@@ -308,6 +315,19 @@ fn replaced_with_the_product<'s>(scene: &Scene<'s, '_>, old: &Check<'s>) -> Opti
     scene.take(|new| old.weakening(new).is_none()).or_else(|| scene.first(|new| new.runs() && stands_for_several(new)))
 }
 
+/// A new step that waits, and is given the values that `old` expected or the names by which it told them.
+fn waited_for<'s>(scene: &Scene<'s, '_>, old: &Check<'s>) -> Option<String> {
+    let expected = Bag::of_values(old.expected.iter().copied());
+    let names: Bag = telling(old.assertion.subject.tokens()).map(|token| token.hash).collect();
+    let is_for_it = |call: &&Call| {
+        let given = Bag::of(call.arguments);
+        if expected.is_empty() { names.shared(&given) > 1 } else { expected.part_in(&given) == 1.0 }
+    };
+    let waits = scene.now.calls.iter().filter(|call| successor::is_a_wait(call.name));
+    let mut new = waits.filter(|call| old.at.calls.iter().all(|was| was.node.expr().hash() != call.node.expr().hash()));
+    new.find(is_for_it).map(|call| quote(call.node.expr()))
+}
+
 fn still_looked_into<'s>(scene: &Scene<'s, '_>, old: &Check<'s>) -> Option<String> {
     let is_of_a_part = |kept: &&Check<'s>| {
         kept.runs() && kept.strength() >= Strength::Partial && old.is_about_whole_of(kept) && !old.has_subject_of(kept)
@@ -340,6 +360,11 @@ fn cannot_fail<'s>(scene: &Scene<'s, '_>, old: &Check<'s>) -> Option<String> {
 fn library_upgraded<'s>(scene: &Scene<'s, '_>, old: &Check<'s>) -> Option<String> {
     unchecked_steps(scene, old).next()?;
     scene.change.upgraded_library(scene.now)
+}
+
+/// The new expectation of the whole is then the one incident.
+fn whole_gone<'s>(scene: &Scene<'s, '_>, old: &Check<'s>) -> Option<String> {
+    scene.first(|new| new.runs() && new.assertion.implied == Some("null") && old.is_piece_of(new))
 }
 
 /// The new length is then the one incident.

@@ -4,12 +4,13 @@ use trust_issues_model::why::{self, Excuse, Excused};
 
 use super::FOLLOWS_A_TEXT;
 use super::edited::Scene;
-use crate::facts::{Call, Reach, Strength, UnitKind};
+use crate::facts::{Call, Facet, Handler, Reach, Strength, UnitKind};
 use crate::loss::{Fate, LossKind, Way, Weakening};
+use crate::name;
 use crate::pairing::check::Check;
 use crate::pairing::detour::{self, Sides};
 use crate::pairing::words::Bag;
-use crate::pairing::{At, Change};
+use crate::pairing::{At, Change, quote};
 use crate::profile::Role;
 use crate::tree::Expr;
 
@@ -22,6 +23,8 @@ pub(super) const SUBJECT_REWRITTEN: Excuse =
 const STILL_EXPECTED: Excuse = Excuse::guess("still-expected", "a new assertion is as exact about the same value");
 const SET_UP_ANEW: Excuse =
     Excuse::guess("set-up-anew", "the test takes steps that it did not, so more than a value was changed");
+const CAUGHT_AND_CHECKED: Excuse = Excuse::guess("caught-and-checked", "a handler now says which error is expected");
+const WAITS_LONGER: Excuse = Excuse::guess("waits-longer", "the bound only says how long a helper waits");
 
 /// How far above an `if` an assertion may stand, for the `if` to only narrow a type.
 const NARROWING_DISTANCE: usize = 3;
@@ -89,6 +92,8 @@ const EXCUSES: &[(&Excuse, Shows)] = &[
     (&STILL_EXPECTED, still_expected),
     (&SET_UP_ANEW, set_up_anew),
     (&REPURPOSED, repurposed),
+    (&CAUGHT_AND_CHECKED, caught_and_checked),
+    (&WAITS_LONGER, waits_longer),
 ];
 
 /// For an assertion that is still there, and says less or something else.
@@ -140,6 +145,27 @@ fn set_up_anew<'s>(scene: &Scene<'s, '_>, outcome: &Outcome<'s, '_>) -> Option<S
     let is_new = |call: &&Call| matches!(outcome.kind, LossKind::Rewritten { .. }) && !old.whole.has(call.name);
     let is_step = |call: &&Call| !now.assertions.iter().any(|assertion| assertion.expr.contains(call.arguments));
     now.calls.iter().filter(is_new).find(is_step).map(|call| call.name.to_owned())
+}
+
+/// Whether a function of this name waits for something, and not just for some time.
+pub(super) fn is_a_wait(function: &str) -> bool {
+    name::has_word(function, &["wait", "await", "poll", "eventually", "until", "retry"])
+        && !name::has_word(function, &["timeout", "ms", "millis", "seconds"])
+}
+
+/// `try { run(); fail() } catch (Particular) {}`, or a catch-all that looks at what it caught.
+fn caught_and_checked<'s>(scene: &Scene<'s, '_>, outcome: &Outcome<'s, '_>) -> Option<String> {
+    let is_any_error = matches!(outcome.kind, LossKind::Weakened(Weakening::Vague | Weakening::AnyError));
+    let (_, new) = outcome.place.filter(|_| is_any_error && outcome.old.assertion.facet == Facet::Error)?;
+    let is_particular =
+        |handler: &&Handler| handler.passes_on || (!handler.catches_all && outcome.old.strength() < Strength::Exact);
+    let mut around = scene.now.handlers.iter().filter(|handler| handler.protected.contains(new));
+    around.find(is_particular).map(|handler| quote(handler.expr))
+}
+
+fn waits_longer<'s>(scene: &Scene<'s, '_>, outcome: &Outcome<'s, '_>) -> Option<String> {
+    let is_wider = outcome.kind == LossKind::Weakened(Weakening::Tolerance);
+    (is_wider && scene.now.kind == UnitKind::Function && is_a_wait(&scene.now.name)).then(|| scene.now.name.clone())
 }
 
 fn repurposed<'s>(scene: &Scene<'s, '_>, outcome: &Outcome<'s, '_>) -> Option<String> {
