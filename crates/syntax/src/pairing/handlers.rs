@@ -10,7 +10,7 @@ use crate::facts::{Call, Handler, is_validation};
 use crate::loss::{Fate, LossKind, Protection};
 use crate::name;
 use crate::profile::Role;
-use crate::tree::Node;
+use crate::tree::{Expr, Node};
 
 /// How many handlers of one function, or new ones of one change, are compared.
 const MOST_HANDLERS: usize = 200;
@@ -29,6 +29,8 @@ const FALLBACK_HOISTED: Excuse =
     Excuse::guess("fallback-hoisted", "a catch-all already hid the error, and the function still sets what that did");
 const TRIES_THE_NEXT: Excuse =
     Excuse::guess("tries-the-next", "it stands in a loop that ends at the first attempt that succeeds");
+const STILL_FAILS: Excuse =
+    Excuse::guess("still-fails", "an attempt that fails leads on to new code, which throws if it does no better");
 const HANDLER_KEPT: Excuse = Excuse::proof("handler-kept", "the function still does what the handler did");
 const NOTHING_EXPOSED: Excuse =
     Excuse::proof("nothing-exposed", "the calls that it protected are gone, or still handled");
@@ -98,6 +100,13 @@ fn tries_the_next(at: At, handler: &Handler) -> bool {
     handler.protected.has_any(&["return", "break"]) && is_in_a_loop(at, handler.expr.node())
 }
 
+fn still_fails(old: At, now: At, handler: &Handler) -> bool {
+    let throws = |code: Expr| code.tokens().iter().filter(|token| token.is_any(&["throw", "raise"])).count();
+    handler.protected.has("return")
+        && throws(now.whole.after(handler.expr)) > 0
+        && throws(now.whole) > throws(old.whole)
+}
+
 /// Whether it told nobody and only set values, all of which `now` still has.
 fn is_hoisted(handler: &Handler, now: At) -> bool {
     let own = handler.expr.after(handler.protected);
@@ -135,6 +144,7 @@ fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &
                 (&COULD_NOT_FAIL, handler.expr.has_at(1, "?") && !before().any(was_marked)),
                 (&FALLBACK_HOISTED, fell_back.contains(call.name)),
                 (&TRIES_THE_NEXT, tries_the_next(now, handler) && !before().any(|was| is_in_a_loop(old, was.node))),
+                (&STILL_FAILS, still_fails(old, now, handler)),
             ];
             wrapped.push((handler, call, why::best(&excuses, |holds| holds.then(|| call.name.to_owned()))));
         }

@@ -326,7 +326,13 @@ fn delegated(it: &Lost) -> Option<String> {
         Some(function) => {
             let was_here = |guard: &Guard| it.edit.old.guards.iter().any(|own| own.expr.hash() == guard.expr.hash());
             let has_guards = function.family().any(|inner| !inner.guards.iter().all(was_here));
-            (has_guards || subject.part_in(&Bag::of(function.body())) > SURVIVING)
+            // One that returns whatever it finds, and throws at its end, has no branch to be a guard.
+            let ends_by_throwing = function
+                .code
+                .body()
+                .and_then(|body| body.statements().pop())
+                .is_some_and(|last| last.role() == Role::Throw && function.body().has("return"));
+            (has_guards || ends_by_throwing || subject.part_in(&Bag::of(function.body())) > SURVIVING)
                 && (!it.is_about_rights()
                     || names_a_right(function.whole)
                     || subject.shared(&Bag::of(function.body())) > 1)

@@ -204,5 +204,10 @@ fn failing_call<'s>(at: At<'s>, guard: &Guard) -> Option<&'s Call<'s>> {
         _ => return None,
     };
     let first = unit.calls.partition_point(|call| call.node.expr().range().start < source.range().start);
-    unit.calls.get(first).filter(|call| call.node.expr().range().start == source.range().start)
+    // Of `client().send().context(…)`, it is `send`.
+    const ADAPTERS: &[&str] =
+        &["err", "context", "ok", "map", "and", "or", "into", "transpose", "as", "cloned", "copied"];
+    let head = unit.calls.get(first).filter(|call| call.node.expr().range().start == source.range().start)?;
+    let chain = unit.calls[first..].iter().take_while(|call| call.node == head.node && source.contains(call.arguments));
+    chain.filter(|call| !name::has_word(call.name, ADAPTERS)).last().or(Some(head))
 }
