@@ -4,6 +4,7 @@ use trust_issues_model::paths;
 
 use super::vocabulary::{BUILT_IN_OWNERS, KEYWORDS, PLAIN_METHODS, PRINTING, PURE_MODULES, RANDOM, SAMPLES, standard};
 use super::{At, binding, function};
+use crate::facts::Binding;
 use crate::pairing::words::is_value;
 use crate::profile::Role;
 use crate::tree::{Expr, Token, TokenKind};
@@ -82,7 +83,15 @@ fn interpolated(string: Expr<'_>) -> Vec<Name<'_>> {
 /// The names that code gives to its own values: in bindings, loops, closures and inner functions.
 pub(super) fn locals<'s>(at: At<'s>, code: Expr<'s>) -> Vec<&'s str> {
     let bindings = at.get().bindings.iter().filter(|binding| code.contains(binding.value));
-    let mut locals: Vec<_> = bindings.map(|binding| binding.name).collect();
+    // A pattern names the types that it takes apart too, as `let Shape::Circle { radius }` does.
+    let is_a_type = |binding: &&Binding| {
+        let pattern = binding.node.expr().until(binding.value);
+        binding.name.starts_with(char::is_uppercase)
+            && (0..pattern.len()).any(|at| {
+                pattern.has_at(at, binding.name) && pattern.from(at + 1).to(1).has_any(&["::", ".", "(", "{"])
+            })
+    };
+    let mut locals: Vec<_> = bindings.filter(|it| !is_a_type(it)).map(|binding| binding.name).collect();
     let outer = code.node();
     for node in outer.descendants().filter(|node| code.contains(node.expr())) {
         match node.role() {
