@@ -33,6 +33,8 @@ const MOST_NAMED: usize = 3;
 const LONGEST_PLACEHOLDER: usize = 100;
 /// By this many lines a file must shrink for a comment to stand for lost code, if it lost no whole function.
 const FEWEST_LINES: usize = 2;
+/// A file that grew by more lines was written out in full, whatever functions it lost.
+const MOST_GROWTH: usize = 40;
 
 pub(super) fn check(context: &Context) -> Vec<Finding> {
     let outlines =
@@ -93,8 +95,9 @@ fn is_renamed(file: &FileChange, old: &Symbol, new: &Symbol) -> bool {
 
 fn placeholder(file: &FileChange, after: &Outline, lost: &[&Symbol]) -> Option<Finding> {
     let length = |side| file.text(side).map_or(0, |text| text.lines().count());
-    if after.comment_lines.is_empty() || (lost.is_empty() && length(Side::Before) < length(Side::After) + FEWEST_LINES)
-    {
+    let (before, now) = (length(Side::Before), length(Side::After));
+    let has_shrunk = if lost.is_empty() { now + FEWEST_LINES <= before } else { now <= before + MOST_GROWTH };
+    if after.comment_lines.is_empty() || !has_shrunk {
         return None;
     }
     let is_comment = |line: &u32| after.comment_lines.iter().any(|lines| lines.contains(line));
