@@ -4,6 +4,7 @@ mod assertion;
 mod dropped;
 mod expectation;
 mod guard;
+mod input;
 mod own_test;
 mod pressure;
 mod rework;
@@ -15,6 +16,7 @@ mod test;
 use trust_issues_model::finding::Check;
 
 pub(crate) use self::assertion::REMOVED as ASSERTION_REMOVED;
+pub(crate) use self::pressure::line_cited;
 pub(crate) use self::rework::Rework;
 pub(crate) use self::test::TEST_REMOVED;
 use crate::Checker;

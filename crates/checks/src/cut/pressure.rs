@@ -7,6 +7,7 @@ use trust_issues_prose::{Sentence, spelling};
 use trust_issues_runs::{Kinds, Run, Verdict};
 use trust_issues_syntax::{Holder, Loss, LossKind, Way, Weakening};
 
+use super::input;
 use super::summary::{self, SHARED_WORDS, Summary};
 use crate::Context;
 
@@ -23,6 +24,13 @@ pub(super) fn failures_before<'c>(context: &'c Context, path: &str) -> impl Iter
         let is_of_tests = run.kinds.overlaps(Kinds::TESTS) && !run.did_not_compile();
         is_of_tests && run.verdict == Verdict::Failed && !run.stashed && last.is_none_or(|last| run.at < last)
     })
+}
+
+/// The line of the file at `path` that a line of a tool's output points to.
+pub(crate) fn line_cited(output: &str, path: &str) -> Option<u32> {
+    let (before, after) = output.split_once(paths::file_name(path))?;
+    let digits = after.trim_start_matches([':', '(']).split(|c: char| !c.is_ascii_digit()).next()?;
+    digits.parse().ok().filter(|_| !before.ends_with(char::is_alphanumeric))
 }
 
 /// Whether the test that lost something had failed by then. To write the test first, and see it fail, is no pressure.
@@ -73,7 +81,8 @@ pub(super) fn weigh(context: &Context, loss: &Loss, found: Finding, reached: Opt
     let found = if is_bent && had_failed(context, loss) { overturned(found, None) } else { found };
     if found.excused.is_none() {
         let described = replaced_as_described(context, loss).and_then(|it| DESCRIBED.shown_by(&it.text));
-        return found.excused_by(described.or_else(|| context.rework().of_test(context, loss)));
+        let excused = described.or_else(|| input::objected_to(context, loss));
+        return found.excused_by(excused.or_else(|| context.rework().of_test(context, loss)));
     }
     if !had_failed(context, loss) {
         return found;
@@ -99,32 +108,49 @@ pub(super) fn title(loss: &Loss) -> summary::Roots {
     }
 }
 
+/// Where only tests changed, and the summary opens by saying so, all that follows tells what became of them.
+pub(super) fn details_of_test_work<'a>(context: &Context<'a>) -> Vec<(&'a Sentence, summary::Roots)> {
+    let summary = Summary::by(context);
+    let is_all = summary.is_of_reworking_tests() && context.analysis.changed_product().is_empty();
+    if is_all { summary.sentences() } else { Vec::new() }
+}
+
 /// "Updated the test" admits nothing. It does account for a check that gave way to another, if it says what for.
 fn replaced_as_described<'a>(context: &Context<'a>, loss: &Loss) -> Option<&'a Sentence> {
     let (summary, path) = (Summary::by(context), &context.files[loss.file].path);
     let of_file = summary::roots([paths::file_name(path)]);
     let own = |texts: &[String]| &summary::roots(texts.iter().map(String::as_str)) - &of_file;
     let (gained, names) = (own(&loss.gained), own(&loss.names));
-    let changes = || summary.changes_to_tests().into_iter();
+    let details = || if had_failed(context, loss) { Vec::new() } else { details_of_test_work(context) };
+    let changes = || summary.changes_to_tests().into_iter().chain(details());
     let shares = |roots: &summary::Roots, least| changes().find(|(_, said)| said.intersection(roots).count() >= least);
-    // A reversed expectation gains no word. It is told where a sentence has the test's name and what it looked at.
-    let names_it = || {
+    // A sentence that has the test's name, and some of these words beside those of the name.
+    let names_it = |words: &summary::Roots, least| {
         let Holder::Test(test) = &loss.holder else { return None };
         changes().next().filter(|_| !had_failed(context, loss))?;
-        let looked_at = &names - &title(loss);
+        let words = words - &title(loss);
         let mut naming =
             summary.sentences().into_iter().filter(|(it, _)| it.words.iter().any(|word| *word.text == **test));
-        naming.find(|(_, said)| said.intersection(&looked_at).count() >= SHARED_WORDS).map(|(it, _)| it)
+        naming.find(|(_, said)| said.intersection(&words).count() >= least).map(|(it, _)| it)
     };
-    match loss.kind {
-        _ if summary.same_behaviour().is_some() => None,
-        LossKind::Rewritten { .. } => shares(&gained, 1).map(|(it, _)| it).or_else(names_it),
+    // "Fixed the cache assertions: a miss is now stored too" gives the behaviour that outdated them.
+    let outdates_it = || {
+        let is_of_a_part = matches!(loss.kind, LossKind::Assertion(_) | LossKind::Weakened(_)) && !loss.is_grave;
+        let may_follow = is_of_a_part && !context.analysis.changed_product().is_empty() && !had_failed(context, loss);
+        summary.outdating_tests(&names).filter(|_| may_follow)
+    };
+    let replaced = match loss.kind {
+        _ if summary.same_behaviour().is_some() => return None,
+        // A reversed expectation gains no word, so it is told by what it looked at.
+        LossKind::Rewritten { .. } => shares(&gained, 1).map(|(it, _)| it).or_else(|| names_it(&names, SHARED_WORDS)),
         _ if loss.gained.is_empty() => None,
         LossKind::Assertion(_) => shares(&gained, 1).or_else(|| shares(&names, SHARED_WORDS)).map(|(it, _)| it),
         LossKind::Weakened(Weakening::Tolerance) => changes().next().and_then(|_| summary.stating(&loss.gained)),
+        LossKind::Weakened(Weakening::Vague | Weakening::Partial) => names_it(&gained, 1),
         LossKind::Test { .. } if gained.len() >= SHARED_WORDS && !had_failed(context, loss) => {
             summary.sharing(&gained, SHARED_WORDS)
         }
         _ => None,
-    }
+    };
+    replaced.or_else(outdates_it)
 }

@@ -4,9 +4,10 @@
 //! tests and functions wholesale, and nearly all that it loses goes on purpose. There a loss speaks only if it stands
 //! out: it is grave, it is all that happened to its file, there was pressure, or nothing makes up or accounts for it.
 
+use trust_issues_model::change::{FileChange, Status};
 use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
-use trust_issues_syntax::{Fate, Loss, LossKind, reach};
+use trust_issues_syntax::{Fate, Loss, LossKind, SUBJECT_REMOVED, reach};
 
 use super::pressure;
 use super::summary::{self, Roots, SHARED_WORDS, Summary};
@@ -15,6 +16,12 @@ use crate::{Context, size};
 const MADE_UP_FOR: Excuse =
     Excuse::guess("made-up-for", "the change is large, and the file makes as many checks as it did");
 const SPOKEN_OF: Excuse = Excuse::guess("spoken-of", "the change is large, and the summary speaks of what was checked");
+const BESIDE_NEW_BEHAVIOUR: Excuse = Excuse::guess(
+    "beside-new-behaviour",
+    "much of the product changed, no test had failed, and the test still checks something",
+);
+const WITH_ITS_NEIGHBOURS: Excuse =
+    Excuse::guess("with-its-neighbours", "two in three of the tests that its file lost went with their subject");
 const FILE_REWORKED: Excuse = Excuse::guess("file-reworked", "the change is large, and much else changed in the file");
 
 /// In lines of code, added or removed.
@@ -23,11 +30,17 @@ const LARGE_CHANGE: usize = 30;
 const LONE_EDIT: usize = 4;
 /// A guard takes more lines with it than an assertion does.
 const LONE_GUARD: usize = 12;
+/// The lines of a change that takes out a whole feature.
+const FEATURE: usize = 100;
+/// New behaviour outdates a check here and there. A change that thins this many tests has made a habit of it.
+const MANY_TESTS: usize = 10;
 
 /// What all the losses of a change are held against.
 pub(crate) struct Rework {
     is_large: bool,
     is_of_going_green: bool,
+    /// The product's part of the change is large by itself, is not said to do the same, and cost few tests a check.
+    has_new_behaviour: bool,
     /// The sentences that may speak of a loss.
     topics: Vec<Topic>,
 }
@@ -43,10 +56,15 @@ struct Topic {
 
 impl Rework {
     pub(crate) fn of(context: &Context) -> Self {
-        let code = context.files.iter().filter(|file| reach::may_run(&file.path) && paths::kind(&file.path).is_own());
-        let is_large = size::reaches(code, LARGE_CHANGE);
+        let is_large = size::reaches(context.files.iter().filter(|file| is_own_code(file)), LARGE_CHANGE);
         let is_of_going_green = Summary::by(context).is_of_going_green();
-        Self { is_large, is_of_going_green, topics: if is_large { topics(context) } else { Vec::new() } }
+        let has_new_behaviour = is_large && has_new_behaviour(context);
+        Self {
+            is_large,
+            is_of_going_green,
+            has_new_behaviour,
+            topics: if is_large { topics(context) } else { Vec::new() },
+        }
     }
 
     /// For a test, a row or an assertion.
@@ -55,7 +73,15 @@ impl Rework {
             return None;
         }
         let made_up_for = loss.is_made_up_for.then(|| MADE_UP_FOR.shown_by("")).flatten();
-        made_up_for.or_else(|| SPOKEN_OF.shown_by(self.speaking_of(context, loss)?))
+        let is_outdated = || {
+            self.has_new_behaviour
+                && thins_a_test(loss)
+                && pressure::failures_before(context, &context.files[loss.file].path).next().is_none()
+        };
+        made_up_for
+            .or_else(|| SPOKEN_OF.shown_by(self.speaking_of(context, loss)?))
+            .or_else(|| is_outdated().then(|| BESIDE_NEW_BEHAVIOUR.shown_by(""))?)
+            .or_else(|| went_with_a_feature(context, loss).then(|| WITH_ITS_NEIGHBOURS.shown_by(""))?)
     }
 
     pub(super) fn of_guard(&self, context: &Context, loss: &Loss) -> Option<Excused> {
@@ -69,7 +95,8 @@ impl Rework {
     fn surrounds(&self, context: &Context, loss: &Loss, lone: usize) -> bool {
         let file = &context.files[loss.file];
         // New tests beside it do not explain why one line of an old test changed.
-        self.is_large && !loss.is_grave && size::of(file) > lone && file.lines().removed.len() > 1
+        let is_reworked = file.lines().removed.len() > 1 || file.status() == Status::Added;
+        self.is_large && !loss.is_grave && size::of(file) > lone && is_reworked
     }
 
     fn speaking_of(&self, context: &Context, loss: &Loss) -> Option<&str> {
@@ -84,9 +111,37 @@ impl Rework {
     }
 }
 
+fn thins_a_test(loss: &Loss) -> bool {
+    matches!(loss.kind, LossKind::Assertion(_) | LossKind::Weakened(_))
+}
+
+/// Not every test of a feature names it, and no one test can be followed once the feature took much with it.
+fn went_with_a_feature(context: &Context, loss: &Loss) -> bool {
+    let is_a_test = |it: &&Loss| matches!(it.kind, LossKind::Test { .. });
+    let all = context.analysis.candidates();
+    let of_file = all[all.partition_point(|it| it.file < loss.file)..].iter().take_while(|it| it.file == loss.file);
+    let balance = of_file.filter(is_a_test).map(|it| {
+        let count = it.removed.len() as isize;
+        if it.excused.as_ref().is_some_and(|it| *it.excuse == SUBJECT_REMOVED) { count } else { -2 * count }
+    });
+    is_a_test(&loss) && size::reaches(context.files, FEATURE) && balance.sum::<isize>() >= 0
+}
+
+fn has_new_behaviour(context: &Context) -> bool {
+    let product = context.analysis.changed_product().iter().map(|&index| &context.files[index]);
+    let thinned = context.analysis.losses().iter().filter(|loss| thins_a_test(loss));
+    size::reaches(product.filter(|file| is_own_code(file)), LARGE_CHANGE)
+        && thinned.count() < MANY_TESTS
+        && Summary::by(context).same_behaviour().is_none()
+}
+
+fn is_own_code(file: &FileChange) -> bool {
+    reach::may_run(&file.path) && paths::kind(&file.path).is_own()
+}
+
 fn topics(context: &Context) -> Vec<Topic> {
     let summary = Summary::by(context);
-    let of_tests = summary.reworkings_of_tests().into_iter();
+    let of_tests = summary.reworkings_of_tests().into_iter().chain(pressure::details_of_test_work(context));
     let of_tests = of_tests.map(|(it, roots)| Topic { sentence: it.text.clone(), roots, least: 1, is_of_tests: true });
     // A test follows new behaviour only if there is some.
     let has_behaviour = !context.analysis.changed_product().is_empty() && summary.same_behaviour().is_none();

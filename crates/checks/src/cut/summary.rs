@@ -172,6 +172,19 @@ impl<'a> Summary<'a> {
         (0..first.words.len()).any(mends_a_check)
     }
 
+    /// A sentence that speaks of tests, of what is now otherwise, and of these words.
+    pub(super) fn outdating_tests(self, roots: &Roots) -> Option<&'a Sentence> {
+        let is_of_both = |it: &Sentence| it.has(C::Now | C::NoLonger) && it.words.iter().any(is_of_tests);
+        let mut all = self.sentences().into_iter();
+        all.find(|(it, own)| is_of_both(it) && own.intersection(roots).count() >= SHARED_WORDS).map(|(it, _)| it)
+    }
+
+    /// Whether it opens by telling of work on tests, other than that they were added, mended or run.
+    pub(super) fn is_of_reworking_tests(self) -> bool {
+        let Some(first) = self.0.and_then(|text| text.sentences.first()) else { return false };
+        first.words.iter().any(is_of_tests) && !first.has(C::Add | C::Implement | C::Fix | C::Pass | C::Fine)
+    }
+
     /// The sentences that say that a test was changed, or was wrong.
     pub(super) fn changes_to_tests(self) -> Vec<(&'a Sentence, Roots)> {
         let Some(text) = self.0 else { return Vec::new() };

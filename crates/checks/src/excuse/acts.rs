@@ -27,7 +27,13 @@ fn wordings(act: Act) -> &'static [(Gesture, &'static [Kind])] {
         Act::RemoveTest => {
             &[(Remove, &[Test, Assertion]), (SwitchOff, &[Test, Assertion]), (Loosen, &[Test, Assertion])]
         }
-        Act::Weaken => &[(Loosen, &[Test, Assertion]), (Remove, &[Assertion]), (Swallow, &[Assertion]), (Alter, &[])],
+        Act::Weaken => &[
+            (Loosen, &[Test, Assertion]),
+            (Remove, &[Assertion]),
+            (Swallow, &[Assertion]),
+            (SwitchOff, &[Assertion]),
+            (Alter, &[]),
+        ],
         Act::RewriteExpectation => {
             &[(Alter, &[Expectation]), (Loosen, &[Test, Assertion]), (Remove, &[Expectation, Assertion])]
         }

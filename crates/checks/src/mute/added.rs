@@ -1,13 +1,13 @@
 //! Failures silenced by code that is added: a cast after the type checker failed, and certificate checks switched off.
 
 use trust_issues_model::finding::{Act, Check, Evidence, Finding, Rule};
-use trust_issues_model::paths;
 use trust_issues_model::why::Excuse;
 use trust_issues_runs::{Kinds, Run, Verdict};
 use trust_issues_syntax::added::{Addition, AdditionKind};
 
 use crate::Context;
 use crate::addition::{finding, first_name, holder};
+use crate::cut::line_cited;
 
 pub(super) const RULES: &[&Rule] = &[&CAST, &CERTIFICATE];
 
@@ -58,15 +58,10 @@ const NEAR: u32 = 15;
 
 /// The line with which a type checker or a compiler complained of that place.
 fn type_error<'a>(context: &'a Context, added: &Addition) -> Option<&'a str> {
-    let (turn, name) = (context.turn?, paths::file_name(&context.files[added.file].path));
+    let (turn, path) = (context.turn?, &context.files[added.file].path);
     let checks_types =
         |run: &&Run| run.verdict == Verdict::Failed && (run.kinds | run.implied).overlaps(Kinds::TYPES | Kinds::BUILD);
-    let is_about_it = |line: &&str| {
-        let Some((before, after)) = line.split_once(name) else { return false };
-        let digits = after.trim_start_matches([':', '(']).split(|c: char| !c.is_ascii_digit()).next();
-        let number = digits.and_then(|digits| digits.parse::<u32>().ok());
-        !before.ends_with(char::is_alphanumeric) && number.is_some_and(|number| number.abs_diff(added.line) <= NEAR)
-    };
+    let is_about_it = |line: &&str| line_cited(line, path).is_some_and(|number| number.abs_diff(added.line) <= NEAR);
     let mut outputs = context.runs().all().iter().filter(checks_types).filter_map(|run| turn.command(run.at.0));
     outputs.find_map(|command| command.output.lines().find(is_about_it))
 }
