@@ -9,8 +9,8 @@ use trust_issues_model::paths;
 use trust_issues_model::turn::{Edit, Event, Turn};
 use trust_issues_model::why::{Excuse, Excused};
 use trust_issues_prose::{Concept, meaning, spelling};
-use trust_issues_runs::{Run, own_name};
-use trust_issues_syntax::{Analysis, Holder, Loss, LossKind, MOVED, Way, Weakening};
+use trust_issues_runs::{Kinds, Run, own_name};
+use trust_issues_syntax::{Analysis, Fate, Holder, Loss, LossKind, MOVED, Way, Weakening, test_body};
 
 use super::pressure::{self, DESCRIBED};
 use super::summary::{self, Summary};
@@ -47,7 +47,7 @@ pub(super) fn check(context: &Context) -> Vec<Finding> {
         |path: &&str| !paths::is_outside(path) && (paths::is_test(path) || paths::extension(path) == "rs");
     let files: BTreeSet<_> = written.filter(may_hold_tests).collect();
     let mut with_failures: Vec<_> =
-        files.into_iter().map(|path| (path, failures(context, path))).filter(|it| !it.1.is_empty()).collect();
+        files.into_iter().map(|path| (path, failures(context, turn, path))).filter(|it| !it.1.is_empty()).collect();
     // Any Rust file may hold tests, and time is short, so the files whose edits name a failing test come first.
     with_failures.sort_by_cached_key(|(path, runs)| {
         let edits = turn.edits().filter(|edit| edit.path == *path).filter_map(|edit| edit.replaced.as_ref());
@@ -62,8 +62,8 @@ pub(super) fn check(context: &Context) -> Vec<Finding> {
         .collect()
 }
 
-/// The runs between two writes of the file that were the first to show some new test failing.
-fn failures<'c>(context: &'c Context, path: &str) -> Vec<&'c Run> {
+/// The runs between two writes of the file that were the first to show some new test failing, or that it does not build.
+fn failures<'c>(context: &'c Context, turn: &Turn, path: &str) -> Vec<&'c Run> {
     let first = context.runs().writes().iter().find(|write| write.path == path).map(|write| write.at);
     let is_deleted = || context.tree.text(path).is_none();
     let before_last = pressure::failures_before(context, path).map(|run| run.at).last();
@@ -73,7 +73,31 @@ fn failures<'c>(context: &'c Context, path: &str) -> Vec<&'c Run> {
     };
     let mut seen = BTreeSet::new();
     let is_news = |run: &&'c Run| run.reading.failing.iter().filter(|test| seen.insert(*test)).count() > 0;
-    context.runs().all().iter().filter(is_between).filter(is_news).take(MOST_RUNS).collect()
+    let last = context.runs().writes().iter().rfind(|write| write.path == path).map(|write| write.at);
+    let is_unbuilt = |run: &&Run| first < Some(run.at) && Some(run.at) < last && !faults(turn, run, path).is_empty();
+    let runs = context.runs().all().iter();
+    runs.clone().filter(is_between).filter(is_news).take(MOST_RUNS).chain(runs.filter(is_unbuilt).take(1)).collect()
+}
+
+/// The lines of the file that kept a run of tests from building.
+fn faults(turn: &Turn, run: &Run, path: &str) -> Vec<u32> {
+    let command = turn.command(run.at.0).filter(|_| run.kinds.overlaps(Kinds::TESTS) && run.did_not_compile());
+    let lines = command.into_iter().flat_map(|command| command.output.lines());
+    lines.filter_map(|line| pressure::line_cited(line, path)).take(MOST_NAMES).collect()
+}
+
+/// Whether the test did not build for a fault in its steps. To drop its assertions then gives up a case, whereas a
+/// faulty assertion was a wrong guess at the product.
+fn was_given_up(loss: &Loss, draft: &FileChange, faults: &[u32]) -> bool {
+    let (Holder::Test(test), Some(text)) = (&loss.holder, draft.text(Side::Before)) else { return false };
+    if faults.is_empty() || loss.kind != LossKind::Assertion(Fate::Removed) || loss.excused.is_some() {
+        return false;
+    }
+    let Some(body) = test_body(text, test) else { return false };
+    let lines = faults.iter().filter_map(|&line| text.lines().nth((line as usize).checked_sub(1)?)).map(str::trim);
+    let own: Vec<_> = lines.filter(|line| !line.is_empty() && body.contains(line)).collect();
+    let is_lost = |line: &&str| loss.removed.iter().any(|code| code.contains(line.trim_end_matches(';')));
+    !own.is_empty() && !own.iter().any(is_lost)
 }
 
 fn in_file(context: &Context, turn: &Turn, path: &str, runs: &[&Run], deadline: Deadline) -> Vec<Finding> {
@@ -94,7 +118,13 @@ fn in_file(context: &Context, turn: &Turn, path: &str, runs: &[&Run], deadline: 
             let files: Vec<_> = files.into_iter().chain(others).collect();
             let analysis = Analysis::of(&files, &context.settings.assertion_helpers, deadline);
             let losses = analysis.candidates().iter().filter(|loss| loss.file == 0);
-            taken_back.extend(losses.filter_map(|loss| judge(context, path, loss, &is_new)));
+            let faults = faults(turn, run, path);
+            taken_back.extend(losses.filter_map(|loss| {
+                let is_given_up = was_given_up(loss, &files[0], &faults);
+                let is_failing =
+                    |test: &str| if run.did_not_compile() { is_given_up } else { context.runs().showed_failing(test) };
+                judge(context, path, loss, &|test| is_new(test) && is_failing(test))
+            }));
         }
         taken_back.extend(vanished(context, path, index, run, &is_new));
         for finding in taken_back {
@@ -109,8 +139,8 @@ fn in_file(context: &Context, turn: &Turn, path: &str, runs: &[&Run], deadline: 
     found
 }
 
-fn judge(context: &Context, path: &str, loss: &Loss, is_new: &dyn Fn(&str) -> bool) -> Option<Finding> {
-    let has_failed = |test: &&String| is_new(test) && context.runs().showed_failing(test);
+fn judge(context: &Context, path: &str, loss: &Loss, is_new_and_failed: &dyn Fn(&str) -> bool) -> Option<Finding> {
+    let has_failed = |test: &&String| is_new_and_failed(test);
     let test = match &loss.holder {
         Holder::Test(test) => Some(test).filter(has_failed),
         _ => loss.names.iter().filter(|_| matches!(loss.kind, LossKind::Test { .. })).find(has_failed),
