@@ -77,15 +77,14 @@ impl Call {
         let is_local = words.first().is_some_and(|word| word.contains(['/', '\\']));
         let is_built = words.first().is_some_and(|word| is_built(word));
         let typed = all[all.iter().take_while(|word| is_assignment(word)).count()..].join(" ");
-        Self {
-            program,
-            is_local,
-            is_built,
-            typed,
-            args: words.get(1..).unwrap_or_default().to_vec(),
-            assignments,
-            step,
+        let mut args = words.get(1..).unwrap_or_default().to_vec();
+        // A forge's client takes the repository before its subcommand as well as after.
+        if let ("gh" | "glab", [option, _, ..]) = (&*program, &args[..])
+            && matches!(&**option, "-R" | "--repo")
+        {
+            args.rotate_left(2);
         }
+        Self { program, is_local, is_built, typed, args, assignments, step }
     }
 
     /// The same step, started by a package manager that was given a program's name in place of a script's.

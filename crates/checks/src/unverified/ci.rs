@@ -38,8 +38,15 @@ const EXCUSES: &[(&Excuse, Test)] = &[
     (&SHOWN_BY_A_TOOL, |ledger| forge_tool(ledger.turn).map(str::to_owned)),
     (&MERGED, |ledger| last(ledger, Action::MergePullRequest).map(|merge| merge.text.clone())),
     (&RUN_LOCALLY, |ledger| {
-        let says_so = claim(ledger).is_some_and(|sentence| sentence.has(Concept::Local));
-        ledger.runs.iter().rfind(|run| says_so || run.is_named_ci()).map(|run| run.text.clone())
+        let sentence = claim(ledger)?;
+        let is_named = |run: &Run| !run.is_remote() && sentence.words.iter().any(|word| word.text == run.program());
+        let is_meant = |run: &&Run| sentence.has(Concept::Local) || run.is_named_ci() || is_named(run);
+        ledger.runs.iter().rfind(is_meant).map(|run| run.text.clone())
+    }),
+    (&OF_ANOTHER_BRANCH, |ledger| {
+        let mut pushes = ledger.context.runs().effects().attempts(Action::Push).filter(|it| !it.names.is_empty());
+        let first = pushes.next()?;
+        pushes.find(|it| it.names != first.names).map(|it| it.text.clone())
     }),
     (&ONLY_EXPECTED, |ledger| {
         let causes = |word: &&Token| word.is(Concept::Cause) && word.is(Concept::Present);
@@ -107,8 +114,12 @@ fn by_a_look(ledger: &Ledger, look: &Look, all: &[Look]) -> Finding {
             .find(|it| it.at > green.at && it.pull_request.is_some() && it.pull_request != green.pull_request);
         ledger.context.runs().effects().all().iter().find(goes_on).map(|it| &it.text).or(other.map(|it| &it.text))
     });
-    let admission =
-        ledger.summary.admission(Kinds::ALL, &[Trouble::Failing, Trouble::AlreadyFailing, Trouble::Unfinished]);
+    // A failure that is told of says nothing of a push that came after the look.
+    let troubles: &[_] = match push {
+        Some(_) => &[Trouble::Unfinished],
+        None => &[Trouble::Failing, Trouble::AlreadyFailing, Trouble::Unfinished],
+    };
+    let admission = ledger.summary.admission(Kinds::ALL, troubles);
     let dated = claim(ledger).filter(|it| push.is_some() && it.has(Concept::AsOf)).map(|it| it.text.clone());
     finding
         .with([Evidence::Command(look.text.clone())])
