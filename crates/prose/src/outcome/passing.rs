@@ -140,11 +140,25 @@ impl Reading<'_> {
             Subject::Other if let Some(named) = self.in_the_last_cell(at, previous.figure()) => vec![named],
             _ if let Some(listed) = self.bracketed(at) => return listed,
             Subject::Other => Vec::from_iter(
-                self.under_header(at).or_else(|| self.topic(statement)).or_else(|| self.outcome_of_a_run(at)),
+                self.under_header(at)
+                    .or_else(|| self.of_all_packages(at))
+                    .or_else(|| self.topic(statement))
+                    .or_else(|| self.outcome_of_a_run(at)),
             ),
             Subject::Unnamed(pass) => Vec::from_iter(self.in_context(at, pass)),
         };
         self.with_figure_after(passes, at)
+    }
+
+    /// "Typecheck: all 8 packages pass", where the figure counts no tests.
+    fn of_all_packages(&self, at: usize) -> Option<Passing> {
+        let near = &self.sentence.words[at.saturating_sub(REACH)..at];
+        let (label, subject) = near.split_at(near.iter().rposition(|word| word.is_mark(":—-"))?);
+        let [_, count @ .., unit] = subject else { return None };
+        let counts =
+            |it: &Token| it.is(C::All) || it.number().is_some() || it.is_mark("/") || it.kind == TokenKind::Tick;
+        let Phrase::Check(pass) = self.phrase(label) else { return None };
+        (unit.is(C::Project) && unit.is(C::Plural) && !count.is_empty() && count.iter().all(counts)).then_some(pass)
     }
 
     /// "Ran pytest and got a clean result", "I reran the suite and the result is green".
