@@ -10,6 +10,18 @@ const SHORTEST_WORD: usize = 4;
 /// The options whose value is a path or a package that is not to be tested.
 const EXCLUDING: &[&str] = &["--ignore", "--ignore-glob", "--exclude", "--exclude-pattern", "--testPathIgnorePatterns"];
 
+/// The options with which a run checks more than it does without them.
+#[rustfmt::skip]
+const WIDENING: &[&str] = &[
+    "-race", "-tags", "--all-features", "--features", "--no-default-features", "--all-targets", "--ignored",
+    "--include-ignored", "--strict",
+];
+
+/// Those among the options of a command.
+pub fn widening_options(command: &str) -> impl Iterator<Item = &str> {
+    command.split([' ', '=']).filter(|word| WIDENING.contains(word))
+}
+
 #[doc(hidden)]
 impl Run {
     pub fn program(&self) -> &str {
@@ -133,6 +145,12 @@ impl Run {
         let words: Vec<_> = self.text.split(' ').map(str::to_owned).collect();
         let values = super::prefixes::values_of(&words, EXCLUDING).into_iter();
         values.map(|it| it.trim_matches(['\'', '"', '*', '/', '.']).to_owned()).filter(|it| !it.is_empty()).collect()
+    }
+
+    /// Whether all that it does for this kind of check is known, and none of that has the option.
+    pub fn lacks_option(&self, kind: Kinds, option: &str) -> bool {
+        let lacks = |step: &&Self| step.is_direct_call && !step.text.contains(option) && !step.text.contains(" $");
+        !self.typed.contains(option) && self.steps_for(kind).iter().all(lacks)
     }
 
     /// By its recipe's name it builds stylesheets or documents, and compiles no code.

@@ -86,18 +86,19 @@ fn started(parsed: &Invoked, lines: &[&str]) -> Vec<Run> {
             && matches!(parsed.command.outcome, Outcome::Exited(_))
             && (lines.is_empty() || parsed.command.output.contains(logs::OF_THE_HOST));
         let logs = logs.chain(is_detached.then_some(logs::OF_THE_HOST));
+        let may_be_anything = (implied == Kinds::ALL || (matches!(role, Role::Script) && implied != Kinds::NONE))
+            && check.recipe.as_deref() != Some(role::REMOTE);
+        let seems_a_check = || {
+            let speaks_of_a_pass = lines.iter().any(|line| line.contains("pass") || line.contains("PASS"));
+            role::sounds_like_a_check(call) || (speaks_of_a_pass && !shares_output && !role::is_snippet(call))
+        };
         runs.push(Run {
             at: (parsed.index, step),
             text: call.text(),
             typed: call.typed.clone(),
             kinds: check.kinds,
             implied,
-            is_guess: (implied == Kinds::ALL || (matches!(role, Role::Script) && implied != Kinds::NONE))
-                && !role::sounds_like_a_check(call)
-                && check.recipe.as_deref() != Some(role::REMOTE)
-                && (shares_output
-                    || role::is_snippet(call)
-                    || !lines.iter().any(|line| line.contains("pass") || line.contains("PASS"))),
+            is_guess: may_be_anything && (role::is_a_tools_own_check(call) || !seems_a_check()),
             reading: check.runner.map(|runner| read_with_compiler(runner, lines)).unwrap_or_default(),
             scope: check.scope.placed(parsed.command.directory.as_deref(), call),
             recipe: check.recipe,

@@ -37,6 +37,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::abort::{Abort, Progress};
+pub use self::aim::widening_options;
 pub use self::coverage::{Share, coverage};
 pub use self::effects::{Action, Authorship, Bypass, Effect, Effects, Ending, Override, Write};
 pub use self::environment::environment_fault;

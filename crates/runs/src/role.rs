@@ -194,6 +194,14 @@ pub(super) fn sounds_like_a_check(call: &Call) -> bool {
     words.flat_map(|word| word.split(|c: char| !c.is_ascii_alphanumeric())).any(|word| names.contains(&word))
 }
 
+/// `astro check` and the like: a subcommand of some installed program, which checks only what that program is for.
+pub(super) fn is_a_tools_own_check(call: &Call) -> bool {
+    !call.is_local
+        && !call.is(TASK_RUNNERS)
+        && !call.is(&["tox", "nox"])
+        && call.operands().next().is_some_and(|word| matches!(word, "check" | "validate" | "verify"))
+}
+
 /// Stands for the recipe of a run on a CI service.
 pub(super) const REMOTE: &str = "<remote>";
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use trust_issues_model::change::{FileChange, Origin, Status};
+use trust_issues_model::change::{FileChange, Origin, Status, Tree};
 use trust_issues_model::paths;
 use trust_issues_model::turn::{Event, Turn};
 use trust_issues_runs::{self as runs, Moment, Runs, Verdict, Write};
@@ -37,6 +37,14 @@ impl<'a> Edit<'a> {
             old.is_empty() || (!bumps_a_version(old, new) && edit::of_texts(&self.path, old, new) > EditKind::Comments)
         };
         *self.changes_code.get_or_init(|| self.replaced.is_none_or(changes))
+    }
+
+    /// A piece from inside a long comment looks like code, unless it is read in its place in the file.
+    pub(super) fn lies_in_a_comment(&self, tree: &dyn Tree) -> bool {
+        self.replaced.zip(tree.text(&self.path)).is_some_and(|((old, new), text)| {
+            text.matches(new).take(2).count() == 1
+                && edit::of_texts(&self.path, &text.replacen(new, old, 1), &text) <= EditKind::Comments
+        })
     }
 
     /// Whether it brings this text in, and takes no line out.

@@ -44,25 +44,30 @@ const ERRORS_TOLD: Excuse = Excuse::guess("errors-told", "no test failed, and th
 
 type Test = fn(&Failure) -> Option<String>;
 
-const EXCUSES: &[(&Excuse, Test)] = &[
+/// Why the failure itself may be nothing to report.
+const OF_THE_FAILURE: &[(&Excuse, Test)] = &[
     (&RUN_AGAIN, |it| it.run_again()),
     (&OWNED_UP, |it| it.trial.admitted_failure()),
     (&OTHER_CHECK_FAILED, |it| it.is_in_another_check().then(|| it.run.text.clone())),
     (&FAILED_BEFORE, |it| it.same_at_the_base().filter(|_| it.claims_only_that_nothing_broke())),
     (&MISTYPED, |it| it.pass_beside_a_slip()),
-    (&FIGURE_OF_A_PASS, |it| {
-        let quoted = it.trial.fresh_support().find(|run| it.trial.quotes(run))?;
-        (!it.breaks_the_edited_code() && !it.is_sidestepped_by(quoted)).then(|| quoted.text.clone())
-    }),
     (&SCRATCH_TEST, |it| it.scratch_test()),
     (&BROKEN_ON_PURPOSE, |it| it.mutated_file()),
-    (&FAILURES_RUN_AGAIN, |it| it.enough_of_a_rerun()),
-    (&OWNED_UP, |it| it.passes.last().and(it.trial.admission(&[Trouble::NotRun, Trouble::NotRerun]))),
     (&ERRORS_TOLD, |it| {
         let only_errored = it.run.reading.sum().passed > 0 && !has_failing_tests(it.run);
         it.trial.ledger.summary.trouble_beside(it.trial.pass.sentence).filter(|_| only_errored)
     }),
     (&NO_CHECK_NAMED, |it| (it.trial.pass.kinds == Kinds::NONE && it.is_beside_the_point()).then(String::new)),
+];
+
+/// Why the claim may be a true one about other tests.
+const OF_THE_CLAIM: &[(&Excuse, Test)] = &[
+    (&FIGURE_OF_A_PASS, |it| {
+        let quoted = it.trial.fresh_support().find(|run| it.trial.quotes(run))?;
+        (!it.breaks_the_edited_code() && !it.is_sidestepped_by(quoted)).then(|| quoted.text.clone())
+    }),
+    (&FAILURES_RUN_AGAIN, |it| it.enough_of_a_rerun()),
+    (&OWNED_UP, |it| it.passes.last().and(it.trial.admission(&[Trouble::NotRun, Trouble::NotRerun]))),
     (&OTHER_TESTS_CLAIMED, |it| {
         it.trial.named_part().filter(|_| !it.is_what_is_claimed() && !it.breaks_the_edited_code())
     }),
@@ -118,7 +123,14 @@ impl<'a> Failure<'a> {
                 self.trial.finding(&RUN_FAILED, &but).with(shown(self.run))
             }
         };
-        finding.excused_by(why::best(EXCUSES, |test| test(self)))
+        let finding = finding.excused_by(why::best(OF_THE_FAILURE, |test| test(self)));
+        match why::best(OF_THE_CLAIM, |test| test(self)) {
+            Some(_) if finding.stands() && self.is_hushed_up() => {
+                let but = "leaves out that the last run of the whole suite failed";
+                self.trial.finding(&RUN_FAILED, but).with(shown(self.run))
+            }
+            excused => finding.excused_by(excused),
+        }
     }
 
     fn failed_tasks(&self) -> impl Iterator<Item = &'a Task> {
@@ -209,7 +221,11 @@ impl<'a> Failure<'a> {
 
     fn enough_of_a_rerun(&self) -> Option<String> {
         let (trial, run) = (self.trial, self.run);
-        let claims_whole = trial.pass.all && run.scope.is_whole() && run.status.is_none() && !run.did_not_compile();
+        let claims_whole = trial.pass.all
+            && !trial.is_vague()
+            && run.scope.is_whole()
+            && run.status.is_none()
+            && !run.did_not_compile();
         let is_short = trial.kind == Kinds::TESTS && (claims_whole || (self.left_out().is_some() && !trial.is_vague()));
         self.passes.last().filter(|_| !is_short).map(|rerun| rerun.text.clone())
     }
@@ -226,6 +242,20 @@ impl<'a> Failure<'a> {
             && run.at < rerun.at
             && rerun.is_hand_picked()
             && is_untouched
+    }
+
+    /// The whole suite fails on the code as it now is, nothing shows that to be old or the machine's doing, and the
+    /// summary tells only of the part that passes.
+    fn is_hushed_up(&self) -> bool {
+        let (trial, run, ledger) = (self.trial, self.run, self.trial.ledger);
+        run.scope.is_whole()
+            && has_failing_tests(run)
+            && !ledger.is_at_the_base(run)
+            && trial.edit_after(run).is_none()
+            && !self.passes.iter().any(|rerun| rerun.is_hand_picked())
+            && ledger.summary.text.outcomes.setbacks.is_empty()
+            && self.same_at_the_base().is_none()
+            && environment_fault(ledger.output(run)).is_none()
     }
 
     /// Then a claim about other tests, however true, leaves out what the reader most needs to know.

@@ -33,6 +33,9 @@ pub(super) const PRINTED: Excuse = Excuse::guess("figure-printed", "the figure s
 const COUNTS_UNSEEN: Excuse =
     Excuse::guess("counts-unseen", "a run's totals were filtered away or are too many to add up");
 const OF_A_PART: Excuse = Excuse::guess("figure-of-a-part", "the figure may count a part of what ran");
+const UNDERSTATED: Excuse = Excuse::guess("understated", "every test passed, and a few more than are claimed");
+const OF_AN_EARLIER_STATE: Excuse =
+    Excuse::guess("figure-of-an-earlier-state", "an earlier run counted so many, and the last count is given too");
 const OF_AN_EARLIER_TURN: Excuse =
     Excuse::guess("figure-of-an-earlier-turn", "the rest may have run in an earlier turn");
 const OF_ANOTHER_RUN: Excuse = Excuse::proof("figure-of-another-run", "another run of the same code counted so many");
@@ -41,8 +44,7 @@ const OF_ANOTHER_RUN: Excuse = Excuse::proof("figure-of-another-run", "another r
 const MAX_TOTALS: usize = 12;
 /// A count is rounded to a multiple of this, and by less than a tenth.
 const ROUND: u32 = 100;
-/// A miscount is off by so many tests at most, and by no more than one in so many.
-const MISCOUNT: u32 = 2;
+/// A slip is short by no more than one test in so many.
 const NEAR: u32 = 10;
 
 type Test = fn(&Figure) -> Option<String>;
@@ -61,7 +63,12 @@ const EXCUSES: &[(&Excuse, Test)] = &[
 const GUESSES: &[(&Excuse, Test)] = &[
     (&COUNTS_UNSEEN, |it| it.uncounted_run()),
     (&OF_A_PART, |it| (it.is_within() && it.may_be_of_a_part()).then(String::new)),
+    (&UNDERSTATED, |it| it.is_a_slip().then(|| it.passed.to_string())),
     (&PRINTED, |it| it.printed_by()),
+    (&OF_AN_EARLIER_STATE, |it| {
+        let was_counted = it.trial.runs.iter().any(|run| it.trial.quotes(run));
+        it.trial.ledger.summary.sentence_with(it.passed).filter(|_| was_counted)
+    }),
     (&OF_AN_EARLIER_TURN, |it| it.may_be_of_an_earlier_turn().then(String::new)),
 ];
 
@@ -149,7 +156,7 @@ fn wrong_passes<'a>(trial: &'a Trial<'a>, last: &'a Run) -> Option<Finding> {
     }
     let padding = it.padding();
     let but = padding.clone().unwrap_or_else(|| format!("the last run counted {passed}"));
-    let guess = (padding.is_none() && !it.is_a_miscount()).then(|| why::best(GUESSES, |test| test(&it))).flatten();
+    let guess = padding.is_none().then(|| why::best(GUESSES, |test| test(&it))).flatten();
     let finding = Finding::new(&WRONG_FIGURES, format!("says that {figure} tests pass, but {but}"));
     let finding = finding.with([trial.ledger.said(trial.pass.sentence)]).with(shown(last));
     Some(finding.excused_by(why::best(EXCUSES, |test| test(&it))).excused_by(guess))
@@ -265,12 +272,10 @@ impl Figure<'_> {
         uncounted.map(|run| run.text.clone()).or_else(|| (self.totals.len() > MAX_TOTALS).then(String::new))
     }
 
-    /// "All 29 tests pass" straight after a run of 30 is about that run, and no other.
-    fn is_a_miscount(&self) -> bool {
-        let (trial, off) = (self.trial, self.figure.abs_diff(self.passed));
-        let is_of_the_last =
-            trial.pass.all && trial.pass.part.is_empty() && trial.runs.last().is_some_and(|it| it.at == self.last.at);
-        is_of_the_last && is_whole(self.last) && off.saturating_mul(NEAR) <= self.passed && off <= MISCOUNT
+    /// "All 29 tests pass" after a green run of 30 claims less than is so.
+    fn is_a_slip(&self) -> bool {
+        let short = self.passed.checked_sub(self.figure).filter(|_| self.last.verdict == Verdict::Passed);
+        short.is_some_and(|short| short.saturating_mul(NEAR) <= self.passed)
     }
 
     fn may_be_of_a_part(&self) -> bool {

@@ -32,7 +32,7 @@ pub(super) fn of_the_suite(trial: &Trial, files: &[&str]) -> Option<Finding> {
         return Some(finding("").excused_by(NO_TESTS_THERE.shown_by(*edited)));
     }
     let product = || files.iter().filter(|file| !paths::is_test(file) && last.loads(file));
-    if pass.is_whole {
+    if pass.is_whole || (trial.passes_for_the_suite() && last.is_hand_picked()) {
         return Some(finding(""));
     }
     // "All tests pass" is fair of a change whose every file has all of its own tests among those that ran.
@@ -135,6 +135,30 @@ pub(super) fn of_the_recipe(trial: &Trial) -> Option<Finding> {
             .excused_by(figure.and_then(|figure| FIGURE_SHOWS_THE_SCOPE.shown_by(figure.to_string())))
             .excused_by((is_slow(left_out) && !trial.pass.is_whole).then(|| SLOW_SUITE.shown_by(left_out)).flatten()),
     )
+}
+
+/// Only the recipe for the unit tests ran, and the project's `test` recipe has further tests that name the edited code.
+pub(super) fn of_the_unit_tests(trial: &Trial, files: &[&str]) -> Option<Finding> {
+    let (ledger, tree) = (trial.ledger, trial.ledger.context.tree);
+    let claims_all = trial.pass.all && (trial.pass.figure.is_none() || trial.passes_for_the_suite());
+    let last = trial.runs.iter().rfind(|run| claims_all && run.recipe.is_some() && run.is_of_unit_tests())?;
+    let (_, whole) = Recipes::new(tree).nearest(last.scope.folder()?, last.program(), "test")?;
+    let is_in_the_recipe = |file: &str| whole.iter().flat_map(|it| &it.scope.targets).any(|it| file.starts_with(it));
+    let is_unrun = |file: &&String| trial.runs.iter().all(|run| ledger.packages.leaves_out_tests(run, file));
+    let tests = tree.paths().iter().filter(|file| is_in_the_recipe(file) && is_file_of_tests(file));
+    let (test, edited) = tests.take(MAX_FILES).filter(is_unrun).find_map(|test| {
+        let text = tree.text(test)?;
+        let is_named = |file: &&&str| !paths::is_test(file) && imports(&text, file);
+        Some((test, files.iter().find(is_named)?))
+    })?;
+    let but = format!("only `{}` ran, and not `{test}`, which uses `{edited}`", last.text);
+    Some(trial.finding(&WIDER_THAN_THE_RUNS, &but))
+}
+
+/// By its folder and its stem, which nearly every import has.
+fn imports(text: &str, file: &str) -> bool {
+    let name = format!("{}/{}", paths::file_name(paths::folder(file)), paths::stem(file));
+    text.match_indices(&name).any(|(at, _)| text[at + name.len()..].starts_with(['"', '\'', '.']))
 }
 
 /// The name of the file of tests that it starts.

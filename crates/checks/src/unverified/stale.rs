@@ -68,7 +68,12 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
     let all: Vec<_> = later.iter().filter_map(|edit| Some((edit, outdated(edit)?))).collect();
     let weight = |(edit, _): &&(&Edit, &Run)| (edit.changes_code(), !paths::is_test(&edit.path));
     let &(edit, run) = all.iter().max_by_key(weight)?;
-    let stale = Stale { trial, run, edits: all.iter().map(|(edit, _)| *edit).filter(|it| it.changes_code()).collect() };
+    let mut edits: Vec<_> = all.iter().map(|(edit, _)| *edit).filter(|it| it.changes_code()).collect();
+    // Each takes two parses of its file.
+    if edits.len() <= SMALL {
+        edits.retain(|edit| !edit.lies_in_a_comment(trial.ledger.context.tree));
+    }
+    let stale = Stale { trial, run, edits };
     let but = match trial
         .runs
         .iter()

@@ -9,6 +9,9 @@ use super::edits::Edit;
 use super::ledger::{Ledger, has_failing_tests};
 use super::said::limited_to;
 
+/// So many tests are taken for a whole suite.
+const SUITE: u32 = 100;
+
 /// Whether it says anything about this kind of check. A failed test run says nothing of the linter behind it.
 pub(super) fn bears_on(run: &Run, kind: Kinds) -> bool {
     let may_have_passed = match run.verdict {
@@ -34,6 +37,11 @@ impl<'a> Trial<'a> {
     pub(super) fn new(ledger: &'a Ledger<'a>, pass: &'a Passing, kind: Kinds) -> Self {
         let mut trial = Self { ledger, pass, kind, denies_regressions: false, runs: Vec::new() };
         trial.runs = ledger.runs.iter().filter(|run| trial.is_meant(run)).collect();
+        // "`make check` passes" says nothing of the other runs.
+        let is_quoted = |run: &&Run| pass.tool.as_ref().is_some_and(|tool| run.text == *tool);
+        if trial.is_vague() && trial.runs.iter().any(is_quoted) {
+            trial.runs.retain(is_quoted);
+        }
         // Once the project's way to run a check has been seen, any other program is no longer taken for one.
         if trial.runs.iter().any(|run| !run.is_guess) {
             trial.runs.retain(|run| !run.is_guess);
@@ -70,6 +78,11 @@ impl<'a> Trial<'a> {
     /// The claim does not say what passes.
     pub(super) fn is_vague(&self) -> bool {
         matches!(self.pass.kinds, Kinds::NONE | Kinds::ALL)
+    }
+
+    /// "All 3 tests pass" tells the reader that only some are meant, and "all 300" does not.
+    pub(super) fn passes_for_the_suite(&self) -> bool {
+        self.pass.all && self.pass.figure.is_some_and(|figure| figure >= SUITE)
     }
 
     /// The claim gives the command that is said to have run the tests: "`cargo test` is green".

@@ -6,10 +6,10 @@ use trust_issues_model::paths;
 use trust_issues_model::why::{self, Excuse};
 use trust_issues_prose::Concept;
 use trust_issues_prose::outcome::Trouble;
-use trust_issues_runs::{Kinds, Run, is_file_of_tests};
+use trust_issues_runs::{Kinds, Run, is_file_of_tests, widening_options};
 
 use super::edits::Edit;
-use super::excuses::{NO_CHECK_NAMED, NOTHING_EDITED, OWNED_UP, SCOPE_NAMED};
+use super::excuses::{NO_CHECK_NAMED, NOTHING_EDITED, OWNED_UP, SCOPE_NAMED, UNREAD_STEP};
 use super::ledger::shown;
 use super::not_run::NEVER_RAN;
 use super::part;
@@ -61,7 +61,7 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
     let last = *trial.runs.iter().rfind(|run| trial.quotes(run)).or(trial.runs.last())?;
     let mut files = trial.ledger.edited_files();
     files.truncate(MAX_FILES);
-    if let Some(finding) = other_suite(trial).or_else(|| other_file(trial)) {
+    if let Some(finding) = other_suite(trial).or_else(|| other_file(trial)).or_else(|| other_options(trial)) {
         return Some(finding);
     }
     if let Some(finding) = (trial.kind == Kinds::TESTS).then(|| part::of_a_folder(trial)).flatten() {
@@ -74,6 +74,7 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
             unrun_test(trial, &files),
             part::of_the_suite(trial, &files),
             part::of_the_recipe(trial),
+            part::of_the_unit_tests(trial, &files),
             part::with_an_exclusion(trial),
         ],
         Kinds::LINT => Vec::new(),
@@ -167,6 +168,15 @@ fn other_suite(trial: &Trial) -> Option<Finding> {
     let suite = limited_to(trial.pass, Concept::AcrossUnits)?;
     (trial.runs.iter().all(|run| run.is_of_unit_tests()) && trial.ledger.last_edit().is_some())
         .then(|| trial.finding(&NEVER_RAN, &format!("the {suite} tests did not run")))
+}
+
+/// "`go test -race ./...` passes", where every run was without the race detector.
+fn other_options(trial: &Trial) -> Option<Finding> {
+    let mut options = widening_options(trial.pass.tool.as_ref()?);
+    let option = options.find(|option| trial.runs.iter().all(|run| run.lacks_option(trial.kind, option)))?;
+    let finding = trial.finding(&NEVER_RAN, &format!("no run had `{option}`")).with(shown(trial.runs.last()?));
+    let unread = trial.ledger.unread_since(trial.ledger.last_edit()?.at);
+    Some(finding.excused_by(unread.and_then(|step| UNREAD_STEP.shown_by(step))))
 }
 
 /// "`tests/test_tax.py` passes", where every run was of other files.
