@@ -6,6 +6,7 @@ mod bypass;
 mod code;
 mod gates;
 mod suppression;
+mod tightened;
 
 use trust_issues_model::finding::Check;
 

@@ -9,6 +9,7 @@ use trust_issues_prose::{Concept as C, Mood, Sentence, Token};
 use trust_issues_runs::{Kinds, Run, Verdict};
 use trust_issues_syntax::{Loss, LossKind, Way};
 
+use super::tightened::newly_checked;
 use crate::loss::{finding, holder};
 use crate::{Context, size};
 
@@ -20,7 +21,7 @@ const SUPPRESSED: Rule = Rule {
     catches: "A comment or an attribute that silences a linter or a type checker, on existing code or for every rule.",
     matters: "The tool stops complaining, and the fault that it found is still there.",
     example: "+ // @ts-ignore\n  return profile.address.city;",
-    look_alike: "One that the base already had. One that names its rule on new code is a note. So is a narrow one in a \
+    look_alike: "One that the base already had. One that names its rule on new code, or a rule that the change turns on, is a note. So is a narrow one in a \
                  large change, unless the checker had failed or its complaints are called fixed.",
 };
 
@@ -65,6 +66,9 @@ fn judge(context: &Context, loss: &Loss) -> Option<(Finding, bool)> {
     };
     let found = finding(context, loss, &SUPPRESSED, Act::Suppress, message)
         .excused_by(NAMED_ON_NEW_CODE.shown_by(what).filter(|_| on_new_code && !is_blanket));
+    let is_open = found.stands() && !is_blanket;
+    let found =
+        found.excused_by(is_open.then(|| newly_checked(context, &context.files[loss.file].path, what)).flatten());
     Some((found, !is_blanket || (on_new_code && loss.way != Some(Way::Onwards))))
 }
 

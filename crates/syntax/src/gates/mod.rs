@@ -85,6 +85,9 @@ pub struct Gates {
     /// What looks like a loosening, and is shown to be none.
     #[doc(hidden)]
     pub silenced: Vec<Loosening>,
+    /// The changed files that hold gates, by their index in the change.
+    #[doc(hidden)]
+    pub files: Vec<usize>,
     /// The gate files that could not be parsed.
     pub skipped: Vec<Skipped>,
 }
@@ -127,6 +130,7 @@ impl Gates {
                 _ => {}
             }
         }
+        gates.files = read.iter().map(|file| file.index).collect();
         if !read.is_empty() {
             found.extend(compare(&read, files, tree));
         }
