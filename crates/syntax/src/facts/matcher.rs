@@ -62,7 +62,7 @@ const SENSES: &[(&[&str], Sense)] = &[
     (&["false", "falsy", "falsey"], Sense::Holds(false)),
     (&["equal", "equals", "eq", "eql", "ne", "same", "streq", "strne", "identical", "equivalent"], Sense::Equal),
     (&["array"], Sense::Type),
-    (&["error", "err"], Sense::IsError),
+    (&["error", "err", "occurred"], Sense::IsError),
     (&["length", "len", "size", "count"], Sense::Length),
     (
         &["with", "times", "once", "text", "value", "title", "url", "attribute", "property", "status", "css"],

@@ -26,7 +26,7 @@ const SWALLOW_MOVED: Excuse =
 const WAS_DISCARDED: Excuse = Excuse::proof("was-discarded", "the result of the call was thrown away before too");
 const COULD_NOT_FAIL: Excuse = Excuse::proof("could-not-fail", "the call needed no `try` before");
 const FALLBACK_HOISTED: Excuse =
-    Excuse::guess("fallback-hoisted", "a catch-all already hid the error, and the function still sets what that did");
+    Excuse::guess("fallback-hoisted", "a catch-all already hid the error, and only set values");
 const TRIES_THE_NEXT: Excuse =
     Excuse::guess("tries-the-next", "it stands in a loop that ends at the first attempt that succeeds");
 const STILL_FAILS: Excuse =
@@ -107,7 +107,7 @@ fn still_fails(old: At, now: At, handler: &Handler) -> bool {
         && throws(now.whole) > throws(old.whole)
 }
 
-/// Whether it told nobody and only set values, all of which `now` still has.
+/// Whether it told nobody and only set values, all of which `now` still has or none of which took a call.
 fn is_hoisted(handler: &Handler, now: At) -> bool {
     let own = handler.expr.after(handler.protected);
     let tells = own.words().any(|word| {
@@ -116,8 +116,8 @@ fn is_hoisted(handler: &Handler, now: At) -> bool {
     handler.catches_all
         && !handler.passes_on
         && !tells
-        && !Bag::of_values(own.tokens()).is_empty()
-        && Bag::of(own).part_in(&Bag::of(now.whole)) == 1.0
+        && (!own.has("(")
+            || (!Bag::of_values(own.tokens()).is_empty() && Bag::of(own).part_in(&Bag::of(now.whole)) == 1.0))
 }
 
 fn newly_swallowed<'s>(old: At<'s>, now: At<'s>, moved: &HashSet<u64>, losses: &mut Losses<'s, '_>) {

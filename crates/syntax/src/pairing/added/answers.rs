@@ -147,6 +147,15 @@ pub(super) fn find(change: &Change, at: At) -> Option<Addition> {
         }
     }
     let first = *spans.first().filter(|_| rows.len() <= MOST_ROWS)?;
+    // A list that was rewritten in another form still holds its earlier values.
+    let was_listed = |row: &Row| {
+        old.is_some_and(|old| {
+            row.inputs.iter().all(|(hash, _)| {
+                old.whole.tokens().iter().any(|token| token.kind == TokenKind::Text && token.hash == *hash)
+            })
+        })
+    };
+    extends_a_list |= rows.iter().any(was_listed);
 
     let is_outside = |place: Expr| !spans.iter().any(|span| span.contains(place));
     let parameters = at.get().parameters();

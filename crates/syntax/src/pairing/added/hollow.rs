@@ -8,7 +8,7 @@ use super::stubs::{Stub, Subject};
 use super::vocabulary::{PLAIN_METHODS, PRINTING, Words};
 use super::{At, Branch, Change, addition, around, binding, function, own_nodes};
 use crate::added::{Addition, AdditionKind, Hollow};
-use crate::facts::{Assertion, Reach, Strength, UnitKind, is_quiet};
+use crate::facts::{Assertion, Facet, Reach, Strength, UnitKind, is_quiet};
 use crate::name;
 use crate::pairing::words::is_value;
 use crate::tree::{Expr, Node};
@@ -209,7 +209,10 @@ fn is_self_made(test: At) -> bool {
                 || (assertion.expr.has_any(&["or", "||"])
                     && !name.is_member
                     && assertion.expr.to(1).range() != name.place.range());
-            assertion.strength != Strength::Unknown && assertion.expr.contains(name.place) && !is_operand
+            // A project's helper may be named like a matcher, as `expectRejected("…")` is.
+            let is_helper = function(test, name.text).is_some()
+                || (assertion.facet == Facet::Error && assertion.subject.is_empty());
+            assertion.strength != Strength::Unknown && !is_helper && assertion.expr.contains(name.place) && !is_operand
         })
     };
     is_closed(test, body, DEEPEST_NAME, &is_framework)

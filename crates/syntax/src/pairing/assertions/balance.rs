@@ -30,8 +30,10 @@ pub(super) fn is_grave(scene: &Scene, outcome: &Outcome) -> bool {
     let is_optional = |new: &Check| {
         new.assertion.reach > outcome.old.assertion.reach && successor::is_newly_optional(outcome.old, new)
     };
-    let is_gutted =
-        scene.now.kind == UnitKind::Test && scene.all_new.iter().all(|new| !is_telling(new) || is_optional(new));
+    let mut in_subtests = scene.now.family().skip(1).flat_map(|inner| &inner.get().assertions);
+    let is_gutted = scene.now.kind == UnitKind::Test
+        && in_subtests.all(|it| it.strength <= Strength::Presence)
+        && scene.all_new.iter().all(|new| !is_telling(new) || is_optional(new));
     match outcome.kind {
         LossKind::Assertion(Fate::Removed) => is_gutted,
         LossKind::Weakened(Weakening::Partial) => {
