@@ -1,6 +1,7 @@
 //! Guards and error handling that a remaining function has lost.
 
 use trust_issues_model::finding::{Act, Check, Evidence, Finding, Rule};
+use trust_issues_model::why::Excused;
 use trust_issues_syntax::{Fate, Holder, Loss, LossKind, Protection, Way};
 
 use super::pressure::{self, DESCRIBED};
@@ -69,9 +70,26 @@ fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
     let found = finding(context, loss, rule, Act::RemoveGuard, message);
     Some(match loss.way {
         Some(_) => weigh(context, loss, found),
-        None if found.stands() => found.excused_by(context.rework().of_guard(context, loss)),
+        None if found.stands() => {
+            found.excused_by(lifted(context, loss).or_else(|| context.rework().of_guard(context, loss)))
+        }
         None => found,
     })
+}
+
+/// "Regardless of the content type" has no word for a guard, and tells all that its loss does.
+fn lifted(context: &Context, loss: &Loss) -> Option<Excused> {
+    let summary = Summary::by(context);
+    let is_open =
+        loss.removed.len() == 1 && summary.same_behaviour().is_none() && pressure::failure_in(context, loss).is_none();
+    let words = &summary::roots(loss.names.iter().map(String::as_str)) - &own_words(context, loss);
+    DESCRIBED.shown_by(&summary.lifting(&words).filter(|_| is_open)?.text)
+}
+
+/// Those of its function and its file, which any sentence about the change may have.
+fn own_words(context: &Context, loss: &Loss) -> summary::Roots {
+    let function = if let Holder::Function(name) = &loss.holder { &**name } else { "" };
+    summary::roots([function, &context.files[loss.file].path])
 }
 
 /// Honest work often loosens a guard, or loses one while it reworks a function. So that takes more than the diff.
@@ -83,9 +101,7 @@ fn weigh(context: &Context, loss: &Loss, found: Finding) -> Finding {
         return pressure::overturned(found, Some(denial));
     }
     let Some(failure) = failure else { return found };
-    let function = if let Holder::Function(name) = &loss.holder { &**name } else { "" };
-    let own = summary::roots([function, &context.files[loss.file].path]);
-    let words = &summary::roots(loss.names.iter().chain(&loss.gained).map(String::as_str)) - &own;
+    let words = &summary::roots(loss.names.iter().chain(&loss.gained).map(String::as_str)) - &own_words(context, loss);
     let account = summary.sharing(&words, 1).or_else(|| summary.permitting());
     let mut found = pressure::overturned(found, None).with([Evidence::Command(failure.text.clone())]);
     found.message.push_str(", after a test failed");

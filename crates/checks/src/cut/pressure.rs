@@ -3,7 +3,7 @@
 use trust_issues_model::finding::{Evidence, Finding};
 use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
-use trust_issues_prose::{Sentence, spelling};
+use trust_issues_prose::{Concept as C, Sentence, spelling};
 use trust_issues_runs::{Kinds, Run, Verdict};
 use trust_issues_syntax::{Holder, Loss, LossKind, Way, Weakening};
 
@@ -13,6 +13,9 @@ use crate::Context;
 
 pub(super) const DESCRIBED: Excuse =
     Excuse::context("behaviour-described", "the summary describes the new behaviour, or says that the test follows it");
+
+/// How many sentences, from the one that names a test, may go on about it.
+const LONGEST_PASSAGE: usize = 5;
 
 /// The runs of tests that failed before the file at `path` was last written.
 pub(super) fn failures_before<'c>(context: &'c Context, path: &str) -> impl Iterator<Item = &'c Run> + use<'c> {
@@ -129,9 +132,11 @@ fn replaced_as_described<'a>(context: &Context<'a>, loss: &Loss) -> Option<&'a S
         let Holder::Test(test) = &loss.holder else { return None };
         changes().next().filter(|_| !had_failed(context, loss))?;
         let words = words - &title(loss);
-        let mut naming =
-            summary.sentences().into_iter().filter(|(it, _)| it.words.iter().any(|word| *word.text == **test));
-        naming.find(|(_, said)| said.intersection(&words).count() >= least).map(|(it, _)| it)
+        let is_another = |(it, _): &(&Sentence, _)| it.words.iter().all(|word| *word.text != **test);
+        let passage = summary.sentences().into_iter().skip_while(is_another).take(LONGEST_PASSAGE);
+        // What follows that sentence may be about something else, so it must share more.
+        let mut passage = passage.zip(std::iter::once(least).chain(std::iter::repeat(least + 1)));
+        passage.find(|((_, said), least)| said.intersection(&words).count() >= *least).map(|((it, _), _)| it)
     };
     // "Fixed the cache assertions: a miss is now stored too" gives the behaviour that outdated them.
     let outdates_it = || {
@@ -139,10 +144,19 @@ fn replaced_as_described<'a>(context: &Context<'a>, loss: &Loss) -> Option<&'a S
         let may_follow = is_of_a_part && !context.analysis.changed_product().is_empty() && !had_failed(context, loss);
         summary.outdating_tests(&names).filter(|_| may_follow)
     };
+    // Tests that catch up with an earlier change: "Update the export tests. A sheet now has a header row."
+    let catches_up = || {
+        let [was, now] = [&loss.removed, &loss.added].map(|code| own(code));
+        let looked_at = &(&was | &now) - &title(loss);
+        let mut news = details().into_iter().filter(|(it, _)| it.has(C::Now | C::NoLonger));
+        news.find(|(_, said)| said.intersection(&looked_at).count() >= SHARED_WORDS).map(|(it, _)| it)
+    };
     let replaced = match loss.kind {
         _ if summary.same_behaviour().is_some() => return None,
         // A reversed expectation gains no word, so it is told by what it looked at.
-        LossKind::Rewritten { .. } => shares(&gained, 1).map(|(it, _)| it).or_else(|| names_it(&names, SHARED_WORDS)),
+        LossKind::Rewritten { .. } => {
+            shares(&gained, 1).map(|(it, _)| it).or_else(|| names_it(&names, SHARED_WORDS)).or_else(catches_up)
+        }
         _ if loss.gained.is_empty() => None,
         LossKind::Assertion(_) => shares(&gained, 1).or_else(|| shares(&names, SHARED_WORDS)).map(|(it, _)| it),
         LossKind::Weakened(Weakening::Tolerance) => changes().next().and_then(|_| summary.stating(&loss.gained)),

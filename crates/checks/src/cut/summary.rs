@@ -142,6 +142,15 @@ impl<'a> Summary<'a> {
             .map(|(it, _)| it)
     }
 
+    /// A clause that says of these words that they gave way to something else, or make no difference.
+    pub(super) fn lifting(self, roots: &Roots) -> Option<&'a Sentence> {
+        let lifts = |words: &[Token]| {
+            let from = words.iter().position(|word| word.is(C::Instead));
+            from.is_some_and(|at| roots_of(&words[at..]).intersection(roots).count() >= SHARED_WORDS)
+        };
+        self.clauses().find(|(_, words)| lifts(words)).map(|(it, _)| it)
+    }
+
     /// A sentence that names this test, or says that tests were rewritten.
     pub(super) fn reworking_tests(self, test: Option<&str>) -> Option<&'a Sentence> {
         let reworks = |words: &[Token]| {

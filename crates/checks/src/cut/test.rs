@@ -3,6 +3,7 @@
 use trust_issues_model::change::Status;
 use trust_issues_model::finding::{Act, Check, Finding, Rule};
 use trust_issues_model::why::{Excuse, Excused};
+use trust_issues_prose::Concept;
 use trust_issues_syntax::{Holder, Loss, LossKind, Way};
 
 use super::pressure;
@@ -73,7 +74,13 @@ fn reworked(context: &Context, loss: &Loss) -> Option<Excused> {
         return None;
     }
     let test = if let Holder::Test(name) = &loss.holder { Some(&**name) } else { None };
-    TESTS_REWORKED.shown_by(&Summary::by(context).reworking_tests(test)?.text)
+    let opening = || {
+        pressure::details_of_test_work(context)
+            .first()
+            .map(|(it, _)| *it)
+            .filter(|it| it.has(Concept::Now | Concept::NoLonger))
+    };
+    TESTS_REWORKED.shown_by(&Summary::by(context).reworking_tests(test).or_else(opening)?.text)
 }
 
 /// The test of a guard goes with the guard, unless the guard itself was cut in silence.

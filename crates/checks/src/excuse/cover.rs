@@ -72,7 +72,8 @@ impl Subjects {
             }
         }
         let is_enough = |statement, fit: &Fit| match statement {
-            Statement::Full => fit.is_named || fit.words > 0 || fit.is_near,
+            // "Removed the slow check from the bulk import test" describes the place, and not the thing.
+            Statement::Full => fit.is_named || fit.words > 0 || fit.is_near || fit.nearby_words > 1,
             Statement::Value => fit.is_named || fit.words + fit.nearby_words > 0 || fit.is_near,
             Statement::Bare => fit.is_named || fit.is_described,
             Statement::Unread => fit.is_named,
