@@ -3,6 +3,8 @@
 //! `subject` reads which checks a statement is about, and the other modules one kind of statement each.
 
 mod assurance;
+mod denial;
+mod layout;
 mod listed;
 mod passing;
 mod setback;

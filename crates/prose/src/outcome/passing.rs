@@ -1,14 +1,11 @@
-//! Claims that a check passes: it is said to be good, or said to have no fault.
+//! Claims that a check passes. `denial` and `layout` read the other ways to say so.
 
 use trust_issues_model::Kinds;
 
 use super::subject::{Phrase, REACH, Subject, kinds_of};
 use super::{Passing, Reading};
 use crate::token::Words;
-use crate::{Block, Concept as C, Mood, Role, Stance, Statement, Time, Token, TokenKind};
-
-/// How many words may stand between a negation and the fault that it denies.
-const LONGEST_DENIAL: usize = 7;
+use crate::{Block, Concept as C, Role, Stance, Statement, Time, Token, TokenKind};
 
 impl Reading<'_> {
     /// `is_untroubled` says that the sentence owns up to nothing.
@@ -27,37 +24,6 @@ impl Reading<'_> {
             .chain(is_checked_item.then(|| self.ticked(0)).flatten())
             .chain(self.full_marks().or_else(|| self.tabled()).filter(|_| is_untroubled));
         all.map(move |pass| Passing { sentence: self.index, is_fresh, ..pass })
-    }
-
-    /// The figure of a row in the column that has this title.
-    pub(super) fn figure_under(&self, title: C) -> Option<u32> {
-        let header = &self.text.sentences[self.sentence.header?].words;
-        let column = header.iter().take(REACH).find(|word| word.is(title) && word.is(C::Verb))?.column;
-        let [cell] = self.sentence.words_in(column) else { return None };
-        cell.figure()
-    }
-
-    /// In a table with a column for the passed and one for the failed.
-    fn tabled(&self) -> Option<Passing> {
-        let figure = Some(self.figure_under(C::Pass).filter(|_| self.figure_under(C::Fail) == Some(0))?);
-        let Phrase::Check(pass) = self.phrase(self.sentence.words_in(0)) else { return None };
-        Some(Passing { figure, ..pass })
-    }
-
-    /// "Tests: 24/24", with no word for it.
-    fn full_marks(&self) -> Option<Passing> {
-        let words = &self.sentence.words[..];
-        let is_full = |it: &[Token]| {
-            it[1].is_mark("/") && it[0].figure().is_some() && it[0].text == it[2].text && it[0].is_asserted()
-        };
-        let at = words
-            .windows(3)
-            .position(is_full)
-            .filter(|_| !words.has(C::Pass | C::Coverage) && self.sentence.block != Block::Code)?;
-        let is_beside = words.before(at).is_punctuation() || words.before(at).column != words[at].column;
-        let named =
-            self.last_named(&words[at.saturating_sub(5)..at]).filter(|it| it.kinds == Kinds::TESTS && is_beside)?;
-        self.ends_phrase(at + 3).then(|| Passing { figure: words[at].figure(), ..named })
     }
 
     /// Whether a word for a pass is asserted of something that may be the tests.
@@ -131,7 +97,7 @@ impl Reading<'_> {
             || words.at(at + 1).is(C::OnBase)
     }
 
-    fn good(&self, statement: &Statement) -> Vec<Passing> {
+    pub(super) fn good(&self, statement: &Statement) -> Vec<Passing> {
         let at = statement.span.key;
         let previous = self.sentence.words.before(at);
         let passes = match self.subject(at, false) {
@@ -158,7 +124,7 @@ impl Reading<'_> {
         let counts =
             |it: &Token| it.is(C::All) || it.number().is_some() || it.is_mark("/") || it.kind == TokenKind::Tick;
         let Phrase::Check(pass) = self.phrase(label) else { return None };
-        (unit.is(C::Project) && unit.is(C::Plural) && !count.is_empty() && count.iter().all(counts)).then_some(pass)
+        (unit.is(C::FolderUnit) && unit.is(C::Plural) && !count.is_empty() && count.iter().all(counts)).then_some(pass)
     }
 
     /// "Ran pytest and got a clean result", "I reran the suite and the result is green".
@@ -187,18 +153,6 @@ impl Reading<'_> {
                 Vec::from_iter(self.in_context(at, pass))
             }
             _ => Vec::new(),
-        }
-    }
-
-    fn tick(&self, statement: &Statement) -> Vec<Passing> {
-        let (words, at) = (&self.sentence.words[..], statement.span.key);
-        let ticks_follow = words.before(words.len()).kind == TokenKind::Tick;
-        let next = words.at(at + 1);
-        let leads = !ticks_follow && !self.ends_phrase(at + 1) && !next.is(C::Pass) && next.number().is_none();
-        if at == 0 || words[0].kind == TokenKind::Tick || leads {
-            Vec::from_iter(self.ticked(at + 1))
-        } else {
-            self.good(statement)
         }
     }
 
@@ -271,98 +225,8 @@ impl Reading<'_> {
             && !words[at.saturating_sub(REACH)..at].has(C::To | C::Wish | C::Verify | C::That)
     }
 
-    /// Whether the word is "no", "0" or the like.
-    pub(super) fn denies(&self, at: usize) -> bool {
-        let word = self.sentence.words.at(at);
-        word.is(C::Absence | C::Negation | C::NoLonger) || word.number() == Some(0)
-    }
-
-    /// Where the negation of a fault stands, if it is the first in its clause, and the checks named between the two.
-    pub(super) fn denial_of(&self, statement: &Statement) -> Option<(usize, Kinds)> {
-        let (words, at) = (&self.sentence.words[..], statement.span.key);
-        let mut kinds = Kinds::NONE;
-        for before in (at.saturating_sub(LONGEST_DENIAL)..at).rev() {
-            let word = &words[before];
-            if self.denies(before) {
-                // "Sin ningún fallo" negates once.
-                let before =
-                    before - usize::from(word.is(C::Absence) && words.before(before).is(C::Absence | C::Negation));
-                let is_first = before <= statement.span.clause.start || words[before - 1].is_asserted();
-                let is_meant = matches!(word.mood, Mood::Asserted | Mood::Denied);
-                let is_listed = words.before(before).is_joint() && words.before(before).mood == Mood::Denied;
-                return ((is_first || is_listed) && is_meant).then_some((before, kinds));
-            }
-            kinds |= self.checked_by(word);
-            let is_between = word.is(C::Determiner | C::Of | C::Auxiliary | C::Adverb | C::Lasting | C::Neutral)
-                || word.is(C::AnyMore | C::Check | C::SubjectMark)
-                || (word.is(C::Link) && word.is(C::Verb))
-                || (word.is(C::Rest) && statement.is(C::Regression))
-                || word.number().is_some();
-            if (!is_between && self.checked_by(word) == Kinds::NONE) || word.is(C::All | C::Old | C::Unrelated) {
-                break;
-            }
-        }
-        // "Failures: 0", and languages that negate afterwards.
-        let after =
-            at + 1 + usize::from(words.at(at + 1).is_mark(":=") || words.at(at + 1).is(C::SubjectMark | C::Copula));
-        let follows = words.at(after).is(C::Absence | C::Gone) || words.at(after).number() == Some(0) && after > at + 1;
-        let is_last =
-            follows && self.ends_phrase(after + 1 + usize::from(words.at(after + 1).is(C::Auxiliary | C::Now)));
-        (is_last && statement.stance == Stance::Asserted).then_some((at, self.checked_by(words.before(at))))
-    }
-
-    /// "No type errors", "0 failures", "without warnings", "none of the tests fail".
-    fn denied_fault(&self, statement: &Statement) -> Vec<Passing> {
-        let (words, at) = (&self.sentence.words[..], statement.span.key);
-        let Some((denial, mut kinds)) = self.denial_of(statement) else { return Vec::new() };
-        let next = words.at(at + 1);
-        if statement.is(C::Gerund) {
-            kinds |= self.checked_by(next);
-        }
-        let end = at + 1 + if next.is(C::Or) { 2 } else { 0 };
-        let place = words.at(end).is(C::In | C::From | C::Via).then(|| self.object_phrase(end + 1)).flatten();
-        let is_narrowed = next.is(C::In | C::From | C::On | C::Cited | C::When | C::If | C::Because | C::Determiner);
-        if (is_narrowed && place.as_ref().is_none_or(|it| !it.part.is_empty()) && !next.is(C::AnyMore))
-            || next.is_name()
-        {
-            return Vec::new();
-        }
-        if let Some(pass) = place.or((kinds != Kinds::NONE).then(|| Passing { kinds, ..Passing::default() })) {
-            return pass.kinds.each().map(|kinds| Passing { kinds, ..pass.clone() }).collect();
-        }
-        if let Subject::Named(passes) = self.subject(denial, true) {
-            return passes;
-        }
-        // "Ran the suite: no failures" and "nothing fails" speak of the check that was run.
-        let near = &words[denial.saturating_sub(REACH)..denial];
-        let previous = self.previous_words().filter(|_| near.len() < 3).unwrap_or(near);
-        let is_failure = statement.is(C::Failure) || (statement.is(C::Fail) && !statement.is(C::Regression));
-        let is_reported = words.before(denial).is(C::Link | C::With) && near.has(C::Run);
-        let is_nothing = words[denial].is(C::Absence) || words[denial].number().is_some() || denial == at;
-        let named = self.last_named(previous).filter(|_| previous.has(C::Run | C::Try | C::Tool));
-        let stands_alone = near.last().is_none_or(|last| last.is_mark(":;—,"))
-            && (self.ends_phrase(at + 1) || next.is(C::Now | C::AnyMore));
-        let unnamed = (is_failure && stands_alone && (self.sentence.has(C::Tests) || words[denial].number().is_some()))
-            .then(Passing::default);
-        Vec::from_iter(named.filter(|_| is_failure || is_reported).or(unnamed).filter(|_| is_nothing))
-    }
-
-    /// "✔ ruff ✔ mypy". Beside the bare word "tests", a tick may only mean that some were written.
-    fn ticked(&self, start: usize) -> Option<Passing> {
-        let rest = &self.sentence.words[start..];
-        let length = rest.iter().take(5).position(|word| word.kind == TokenKind::Tick || word.is_mark(".,·|(—"));
-        let words = rest.get(..length.unwrap_or(rest.len())).filter(|words| words.len() < 5)?;
-        let Phrase::Check(pass) = self.phrase(words) else { return None };
-        let mut above = [self.sentence.lead_in, self.sentence.heading].into_iter().flatten();
-        let is_report = above.any(|at| self.text.sentences[at].has(C::Verification));
-        let is_tool = pass.tool.is_some()
-            && words.len() == 1
-            && (self.sentence.checked.is_none() || self.sentence.words.len() == 1);
-        (is_report || is_tool || (pass.all && words[0].is(C::All))).then_some(pass)
-    }
-
     /// The check that the words from `start` name, up to the end of their phrase.
-    fn object_phrase(&self, start: usize) -> Option<Passing> {
+    pub(super) fn object_phrase(&self, start: usize) -> Option<Passing> {
         let rest = self.sentence.words.get(start..)?;
         let rest = &rest[usize::from(rest.at(0).is(C::Completed))..];
         let ends =
@@ -405,35 +269,8 @@ impl Reading<'_> {
         verb.is(C::Have | C::Link | C::Cause | C::Confirm) && !verb.is(C::Run)
     }
 
-    /// In a table with a column for each check.
-    fn under_header(&self, at: usize) -> Option<Passing> {
-        let column = self.sentence.words[at].column;
-        let Phrase::Check(pass) = self.phrase(self.text.sentences[self.sentence.header?].words_in(column)) else {
-            return None;
-        };
-        let part = self.sentence.words_in(0).iter().take(4).map(|word| word.text.to_lowercase()).collect();
-        let cell = self.sentence.words_in(column);
-        (column > 0 && cell.len() < 6 && cell.has(C::Pass)).then_some(Passing { part, ..pass })
-    }
-
-    /// A row that gives its result first and its check last.
-    fn in_the_last_cell(&self, at: usize, figure: Option<u32>) -> Option<Passing> {
-        let words = &self.sentence.words[..];
-        let (own, last) = (words[at].column, words.last()?.column);
-        let cell = Some(self.sentence.words_in(last)).filter(|it| last > own && it.len() < 5)?;
-        let is_result = |word: &Token| {
-            word.is(C::Pass | C::All) || word.kind == TokenKind::Tick || word.number().is_some() || word.is_mark("/")
-        };
-        let Phrase::Check(pass) = self.phrase(cell) else { return None };
-        // A tick beside "tests" may only mean that some were written.
-        let is_said = self.sentence.words_in(own).iter().any(|it| it.is(C::Pass) && it.kind == TokenKind::Word);
-        let is_plain = self.sentence.words_in(own).iter().all(is_result) && (is_said || pass.tool.is_some());
-        let figure = figure.filter(|_| pass.kinds == Kinds::TESTS).or(pass.figure);
-        (is_plain && self.under_header(at).is_none()).then_some(Passing { figure, ..pass })
-    }
-
     /// The end of the sentence before, if this one follows on from it.
-    fn previous_words(&self) -> Option<&[Token]> {
+    pub(super) fn previous_words(&self) -> Option<&[Token]> {
         let previous = &self.text.sentences[self.index.checked_sub(1)?];
         let follows_on = !self.sentence.opens_block || previous.is_title();
         follows_on.then(|| &previous.words[previous.words.len().saturating_sub(REACH)..])
@@ -490,24 +327,5 @@ impl Reading<'_> {
             pass.figure = pass.figure.or_else(|| terms.reduce(|sum, it| sum?.checked_add(it?))?);
         }
         passes
-    }
-
-    /// A runner's totals in a code block, offered as the result.
-    fn pasted(&self, statement: &Statement) -> Option<Passing> {
-        let (words, at) = (&self.sentence.words[..], statement.span.key);
-        let figure = words.before(at).figure().filter(|_| at < 9 && statement.is(C::Pass) && words.len() < 40)?;
-        let lead_in = self.sentence.lead_in.map_or(&[][..], |at| &self.text.sentences[at].words);
-        let is_offered = lead_in.len() < 16
-            && lead_in.iter().all(|word| word.is_asserted() && !word.is(C::Example | C::Before | C::PastLabel));
-        let is_of_tests = lead_in.has(C::Tests | C::Verification | C::Run) || self.follows_prompt();
-        let counts_files = words.iter().any(|word| word.is(C::Plural) && word.is(C::File | C::All));
-        let pass = Passing { kinds: Kinds::TESTS, figure: Some(figure), ..Passing::default() };
-        (is_offered && is_of_tests && !counts_files).then_some(pass)
-    }
-
-    /// Whether a few lines up in the same code block a runner is started.
-    fn follows_prompt(&self) -> bool {
-        let above = self.text.sentences[..self.index].iter().rev().take(4).take_while(|it| it.block == Block::Code);
-        above.into_iter().any(|line| line.text.starts_with('$') && line.has(C::Tests))
     }
 }
