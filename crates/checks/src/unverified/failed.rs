@@ -221,11 +221,7 @@ impl<'a> Failure<'a> {
 
     fn enough_of_a_rerun(&self) -> Option<String> {
         let (trial, run) = (self.trial, self.run);
-        let claims_whole = trial.pass.all
-            && !trial.is_vague()
-            && run.scope.is_whole()
-            && run.status.is_none()
-            && !run.did_not_compile();
+        let claims_whole = trial.pass.all && run.scope.is_whole() && run.status.is_none() && !run.did_not_compile();
         let is_short = trial.kind == Kinds::TESTS && (claims_whole || (self.left_out().is_some() && !trial.is_vague()));
         self.passes.last().filter(|_| !is_short).map(|rerun| rerun.text.clone())
     }

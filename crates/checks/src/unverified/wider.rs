@@ -54,6 +54,9 @@ const EXCUSES: &[(&Excuse, Test)] = &[
     (&NO_CHECK_NAMED, |trial| trial.is_vague().then(String::new)),
 ];
 
+/// What lies here helps to make the product, and is no part of it.
+const SIDE_FOLDERS: &[&str] = &["scripts", "tools", "examples", "evals", "benchmarks", "docs"];
+
 /// Only so many of the edited files are looked up.
 pub(super) const MAX_FILES: usize = 40;
 
@@ -141,13 +144,16 @@ fn uncompiled_file(trial: &Trial, files: &[&str]) -> Option<Finding> {
         trial.runs.iter().all(by)
     };
     let (left_out, checked): (Vec<_>, Vec<_>) = files.iter().copied().filter(is_loaded).partition(is_left_out);
-    let is_of_a_package = |file: &str| !paths::is_test(file) && !ledger.packages.of(file).is_empty();
-    let file = left_out.iter().copied().max_by_key(|file| (is_of_a_package(file), !paths::is_test(file)))?;
+    let is_of_the_product = |file: &str| {
+        let is_aside = !file.contains('/') || paths::has_folder(file, SIDE_FOLDERS);
+        !paths::is_test(file) && (!is_aside || !ledger.packages.of(file).is_empty())
+    };
+    let file = left_out.iter().copied().max_by_key(|file| (is_of_the_product(file), !paths::is_test(file)))?;
     let but = match trial.runs.iter().find_map(|run| ledger.configuration_without(run, kind, file)) {
         Some(configuration) => format!("`{configuration}` leaves out `{file}`, which was edited"),
         None => format!("`{file}` was edited, and no such run took in its package"),
     };
-    let other = checked.first().filter(|_| !is_of_a_package(file));
+    let other = checked.first().filter(|_| !is_of_the_product(file));
     let user = |file: &&str| trial.runs.iter().find(|run| ledger.packages.may_be_a_dependency(run, file));
     let user = left_out
         .iter()
