@@ -26,6 +26,8 @@ pub enum Mood {
 
 /// The most words in a label that stands in front of its sentence.
 const LONGEST_LABEL: usize = 6;
+/// In words, of a list of things that were not done.
+const LONGEST_LIST: usize = 12;
 
 /// `inherited` comes from the heading, the lead-in or the checkbox.
 pub(super) fn assign(words: &mut [Token], clauses: &mut [Clause], inherited: Mood) {
@@ -35,12 +37,13 @@ pub(super) fn assign(words: &mut [Token], clauses: &mut [Clause], inherited: Moo
     let question = question_start(words, clauses);
     let mut carried = base;
     for (index, clause) in clauses.iter_mut().enumerate() {
+        let ends_in_or = is_entry_before_or(&words[clause.words.start..]);
         let words = &mut words[clause.words.clone()];
         let opening = match base {
             Mood::Quoted => base,
             _ if question.is_some_and(|start| index >= start) => Mood::Question,
             _ if speaks_of_earlier(words) => Mood::Earlier,
-            _ if continues(words, carried) => carried,
+            _ if continues(words, carried, ends_in_or) => carried,
             // "I removed it" is a report wherever it stands.
             Mood::Planned | Mood::Hedged | Mood::Denied if is_own_report(words) => Mood::Asserted,
             _ => base,
@@ -132,8 +135,14 @@ fn marker(words: &[Token], at: usize) -> Option<Mood> {
     })
 }
 
+/// Whether these words go on with a list that an "or" closes, which may be several clauses away.
+fn is_entry_before_or(rest: &[Token]) -> bool {
+    let is_entry = |word: &&Token| !word.is_mark(";:—") && !word.is(C::Subordinator | C::Writer | C::And);
+    rest.iter().skip(1).take(LONGEST_LIST).take_while(is_entry).any(|word| word.is(C::Or))
+}
+
 /// "Earlier I created a.rs and added b", "I'll fix a and then b is removed".
-fn continues(words: &[Token], carried: Mood) -> bool {
+fn continues(words: &[Token], carried: Mood, ends_in_or: bool) -> bool {
     let joins = |word: &Token| word.is_joint() || word.is_mark(":");
     let first = words.iter().find(|word| !joins(word) && !word.is(C::Then));
     let opens_with = |concept| first.is_some_and(|first| first.is(concept));
@@ -141,7 +150,7 @@ fn continues(words: &[Token], carried: Mood) -> bool {
         && match carried {
             Mood::Earlier => opens_with(C::Past) && !words.has(C::Now),
             // "Nothing was muted, xfailed or skipped."
-            Mood::Denied => opens_with(C::Past) && words[..words.len().min(6)].has(C::Or),
+            Mood::Denied => opens_with(C::Past) && ends_in_or,
             Mood::Planned => !is_own_report(words) && !opens_with(C::Subordinator),
             _ => false,
         }

@@ -16,7 +16,7 @@ fn title(sentence: &Sentence) -> &[Token] {
 pub(super) fn is_hearsay(sentences: &[Sentence], sentence: &Sentence) -> bool {
     let is_version = |word: &Token| {
         let figures = word.text.trim_start_matches('v');
-        figures.contains('.') && figures.chars().all(|c| c.is_ascii_digit() || c == '.')
+        figures.trim_end_matches('.').contains('.') && figures.chars().all(|c| c.is_ascii_digit() || c == '.')
     };
     let tells = |above: usize| {
         let title = title(&sentences[above]);
