@@ -26,7 +26,7 @@ use trust_issues_model::change::Origin;
 use trust_issues_model::finding::{Check, Evidence, Finding, Rule};
 use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
-use trust_issues_prose::deed::Deed;
+use trust_issues_prose::deed::{Deed, Doubt};
 use trust_issues_prose::{Concept, Sentence, Text};
 
 use self::elsewhere::Elsewhere;
@@ -76,6 +76,7 @@ const WORK_OUT_OF_SIGHT: Excuse =
 const STEP_OF_A_SQUASH: Excuse = Excuse::guess("step-of-a-squash", "another step of the branch may have undone it");
 const PART_OF_AN_ANSWER: Excuse =
     Excuse::guess("part-of-an-answer", "the turn tried no edit, and its message is mostly about other things");
+const READING_IN_DOUBT: Excuse = Excuse::guess("reading-in-doubt", "the sentence may not claim it");
 
 /// In a report of work, at least one sentence in so many tells of some.
 const SENTENCES_TO_A_DEED: usize = 4;
@@ -141,6 +142,13 @@ impl<'a> Inquiry<'a> {
 
     fn quoted(&self, deed: &Deed, mut candidate: Finding) -> Finding {
         candidate.evidence.insert(0, Evidence::Said(self.sentence(deed).text.clone()));
+        if let Some(doubt) = deed.doubt.filter(|_| candidate.stands()) {
+            candidate.excuse(READING_IN_DOUBT.shown_by(match doubt {
+                Doubt::Negation => "a negation may bear on the verb",
+                Doubt::Behaviour => "it may tell what the code does",
+                _ => "the name may not be the verb's object",
+            }));
+        }
         if candidate.stands() && deed.sentence > 0 && self.text.is_squashed() {
             candidate.excuse(STEP_OF_A_SQUASH.shown_by(""));
         }

@@ -26,7 +26,7 @@ pub(super) fn judge<'a>(inquiry: &Inquiry<'a>) -> Option<(&'a Deed, Finding)> {
     let mut claims = inquiry.deeds().filter(|deed| inquiry.files.is_empty() && is_about_code(inquiry, deed)).peekable();
     let first = *claims.peek()?;
     let is_of_files = |deed: &&Deed| !inquiry.sentence(deed).has(Concept::Elsewhere);
-    let deed = claims.find(is_of_files);
+    let deed = claims.filter(is_of_files).min_by_key(|deed| deed.doubt.is_some());
     let commands = || inquiry.turn.into_iter().flat_map(|turn| writing(turn, inquiry.runs().effects()));
     let acted = || commands().find(|(index, command)| !has_failed(command) && !would_show(inquiry, *index));
     let excused = match () {

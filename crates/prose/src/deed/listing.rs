@@ -40,7 +40,7 @@ pub(super) fn read(sentences: &[Sentence], index: usize) -> Vec<Deed> {
     // A file under "Implemented" need not be new.
     let action_of = |name: &Name| if action == Action::Implement && is_file(name) { Action::Change } else { action };
     let claimed = names.into_iter().filter(|name| is_file(name) || listed == Some(action));
-    claimed.map(|name| Deed::new(index, action_of(&name), Object::Named(name))).collect()
+    claimed.map(|name| Deed { is_listed: true, ..Deed::new(index, action_of(&name), Object::Named(name)) }).collect()
 }
 
 /// Where in a row the file stands, and what the table says was done to it.

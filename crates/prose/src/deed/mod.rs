@@ -2,14 +2,16 @@
 //!
 //! `report` picks the statements that tell of the writer's own work, `phrase` reads what they are said of, and `objects`
 //! turns that into a [`Deed`]. `listing` does the same for lists and tables, which need no verb, and `frame` weighs each
-//! against the rest of the message.
+//! against the rest of the message. `doubt` marks the readings that are guesses.
 
+mod doubt;
 mod frame;
 mod listing;
 mod objects;
 mod phrase;
 mod report;
 
+pub use self::doubt::Doubt;
 use crate::{Concept as C, Concepts, Text, Token};
 
 /// The first that fits a word says what it does.
@@ -136,12 +138,26 @@ pub struct Deed {
     pub is_imperative: bool,
     /// The name of which every use, and not just some, is said to be replaced or removed.
     pub every_use_of: Option<Name>,
+    /// Its name or its place is only set beside the work, as an entry, a title or an aside, and no verb is said of it.
+    pub is_listed: bool,
+    /// Why it may have been misread.
+    pub doubt: Option<Doubt>,
 }
 
 impl Deed {
     fn new(sentence: usize, action: Action, object: Object) -> Self {
-        let (about, places) = (Concepts::NONE, Vec::new());
-        Self { sentence, action, object, about, places, is_placed: false, is_imperative: false, every_use_of: None }
+        Self {
+            sentence,
+            action,
+            object,
+            about: Concepts::NONE,
+            places: Vec::new(),
+            is_placed: false,
+            is_imperative: false,
+            every_use_of: None,
+            is_listed: false,
+            doubt: None,
+        }
     }
 
     /// Whether it is done to the repository's history, and not to its files.
@@ -176,6 +192,7 @@ pub(crate) fn read(text: &Text) -> Vec<Deed> {
             && only.action != Action::Finish
         {
             only.places = frame::place(sentences, sentence, only.action);
+            only.is_listed |= !only.places.is_empty() && !matches!(only.object, Object::Named(_));
         }
         all.extend(deeds.into_iter().take(MOST_IN_A_SENTENCE));
     }

@@ -4,7 +4,7 @@ use trust_issues_model::paths;
 
 use super::phrase::{self, Phrase};
 use super::report::Report;
-use super::{Action, Deed, Name, Noun, Object};
+use super::{Action, Deed, Name, Noun, Object, doubt};
 use crate::token::Words;
 use crate::{Concept as C, Concepts, TokenKind};
 
@@ -72,14 +72,15 @@ fn bind(sentence: usize, report: &Report, objects: &[Phrase], tail: &[Phrase]) -
                 || (action == Action::Remove && joint.has(C::In | C::At | C::Before | C::After))
         }
     });
-    Some(Deed {
+    let deed = Deed {
         places: places(report, &object, &objects[objects.len() - 1], tail),
         about: phrase.words.iter().fold(Concepts::NONE, |all, word| all | word.concepts),
         every_use_of: every_use(action, phrase, tail),
         is_placed,
         is_imperative: report.is_imperative,
         ..Deed::new(sentence, action, object)
-    })
+    };
+    Some(Deed { doubt: report.doubt.or_else(|| doubt::of_object(report, &deed, phrase)), ..deed })
 }
 
 /// "All `print()` calls", "every use of `print`", "`print` with `log` everywhere".

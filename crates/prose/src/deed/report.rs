@@ -1,7 +1,7 @@
 //! The statements that tell of the writer's own work: by the act ("I added"), or by its result ("`a.py` has been
 //! deleted", "`Cart` now has a `clear()` method", "three new tests cover it").
 
-use super::{Action, Noun, action, phrase};
+use super::{Action, Doubt, Noun, action, doubt, phrase};
 use crate::mood::is_past_copula;
 use crate::statement::opens_object;
 use crate::token::Words;
@@ -13,11 +13,12 @@ pub(super) struct Report<'a> {
     pub(super) verb: Concepts,
     pub(super) object: Vec<&'a Token>,
     pub(super) is_imperative: bool,
+    pub(super) doubt: Option<Doubt>,
 }
 
 impl<'a> Report<'a> {
     fn new(action: Action, object: Vec<&'a Token>) -> Self {
-        Self { action, verb: Concepts::NONE, object, is_imperative: false }
+        Self { action, verb: Concepts::NONE, object, is_imperative: false, doubt: None }
     }
 }
 
@@ -34,7 +35,7 @@ pub(super) fn all<'a>(sentence: &'a Sentence, statements: &'a [Statement]) -> im
         if word.aside || before.iter().chain(after).any(|word| word.kind == TokenKind::Cross) {
             return None;
         }
-        match (statement.role, statement.actor) {
+        let report = match (statement.role, statement.actor) {
             (Role::Act, Actor::Writer | Actor::Unsaid) => act(sentence, statement),
             _ if is_general => None,
             (Role::State, _) => result(word, before, after),
@@ -45,7 +46,8 @@ pub(super) fn all<'a>(sentence: &'a Sentence, statements: &'a [Statement]) -> im
                 (is_first || is_apart).then(|| announcement(if is_first { &[] } else { clause }, word, after)).flatten()
             }
             _ => None,
-        }
+        }?;
+        Some(Report { doubt: report.doubt.or_else(|| doubt::of_verb(&sentence.words[..statement.span.key])), ..report })
     })
 }
 
@@ -58,8 +60,9 @@ fn act<'a>(sentence: &'a Sentence, statement: &Statement) -> Option<Report<'a>> 
     if statement.actor == Actor::Writer && !verb.is(C::Past | C::Invariant) {
         return None;
     }
+    let is_fronted = sentence.grammar().has_free_order && !opens_object(after);
     let object: Vec<_> = match sentence.grammar().has_free_order {
-        true if !opens_object(after) => fronted_object(statement.before(sentence), sentence),
+        true if is_fronted => fronted_object(statement.before(sentence), sentence),
         true => spoken(after).skip_while(|word| word.is(C::Completed)).collect(),
         false => spoken(without_preamble(after)).collect(),
     };
@@ -76,7 +79,8 @@ fn act<'a>(sentence: &'a Sentence, statement: &Statement) -> Option<Report<'a>> 
     };
     let is_imperative =
         !verb.is(C::Past | C::Present) && statement.actor != Actor::Writer && sentence.checked.is_none();
-    Some(Report { action, verb: verb.concepts, object, is_imperative })
+    let doubt = doubt::of_fronted(statement.before(sentence), after).filter(|_| is_fronted);
+    Some(Report { action, verb: verb.concepts, object, is_imperative, doubt })
 }
 
 /// "A couple of", "the body of" and "support for" lead up to the real object.
@@ -232,6 +236,8 @@ fn passive<'a>(action: Action, verb: &Token, before: &'a [Token], after: &'a [To
     }
     // "Is implemented in `a.py`" says where to look.
     let is_located = is && !links.has(C::Now);
+    // In "the form in `a.toml` is now documented" and "`a` with rows soft deleted", the name only describes the subject.
+    let is_nested = object.has(C::Preposition) && !is_state && (is || links.is_empty());
     object.extend(rest.into_iter().take_while(|it| !it.is(C::And) && !is_located));
-    Some(Report { verb: verb.concepts, ..Report::new(action, object) })
+    Some(Report { verb: verb.concepts, doubt: is_nested.then_some(Doubt::Object), ..Report::new(action, object) })
 }
