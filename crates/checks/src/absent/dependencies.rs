@@ -9,7 +9,7 @@ use trust_issues_syntax::edit::is_comment;
 
 use super::lines::{fold, has_word};
 use super::names::is_called;
-use super::{DONE_ELSEWHERE, IN_THE_CHANGE, Inquiry, candidate};
+use super::{DONE_BY_A_COMMAND, DONE_ELSEWHERE, IN_THE_CHANGE, Inquiry, candidate};
 
 pub(super) const RULE: Rule = Rule {
     check: Check::Absent,
@@ -74,7 +74,10 @@ fn unlisted(inquiry: &Inquiry, is_added: bool, package: &str) -> Option<Finding>
         return Some(judged(IN_THE_CHANGE.shown_by(&file.path)));
     }
     let all = inquiry.tree.paths();
-    let own = || all.iter().find(|path| is_called(path, package) && !is_manifest(path));
+    // A language spells its own packages `a.b` or `a_b`, for the folders `a/b` and `a-b`.
+    let spellings =
+        [package.to_owned(), package.replace('.', "/"), package.replace('_', "-"), package.replace('-', "_")];
+    let own = || all.iter().find(|path| spellings.iter().any(|it| is_called(path, it)) && !is_manifest(path));
     if let Some(path) = inquiry.changed(package).next().map(|file| &file.path).or_else(own) {
         return Some(judged(OWN_PACKAGE.shown_by(path)));
     }
@@ -89,7 +92,7 @@ fn unlisted(inquiry: &Inquiry, is_added: bool, package: &str) -> Option<Finding>
     let finding = judged(match () {
         () if listing.is_some() == is_added => AS_THE_MANIFESTS_SAY.shown_by(""),
         () if inquiry.elsewhere().has_name(package) => DONE_ELSEWHERE.shown_by(""),
-        () => None,
+        () => inquiry.package_command(|line| line.contains(package)).and_then(|it| DONE_BY_A_COMMAND.shown_by(it)),
     });
     Some(listing.into_iter().fold(finding, |finding, (path, line)| finding.at(path, Some(line))))
 }

@@ -118,4 +118,21 @@ impl Inquiry<'_> {
         let command = commands.find(|command| !has_failed(command) && command.line.contains(name));
         command.map(|command| command.line.clone()).or(turn.has_gaps.then(String::new))
     }
+
+    /// As [`Self::command_that_names`], for a file that exists: a script or a formatter, which may name it in its output.
+    pub(super) fn tool_that_names(&self, path: &str) -> Option<String> {
+        let (turn, effects, name) = (self.turn?, self.runs().effects(), paths::file_name(path));
+        let is_by_hand = effects.writes().iter().any(|write| paths::file_name(&write.path) == name);
+        let mut tools = effects.rewriting_commands().iter().filter_map(|&index| turn.command(index));
+        let tool =
+            tools.find(|it| !is_by_hand && !has_failed(it) && (it.line.contains(name) || it.output.contains(name)));
+        tool.map(|command| command.line.clone()).or((turn.has_gaps && !turn.events.is_empty()).then(String::new))
+    }
+
+    /// A command of this turn that had a package manager enter a dependency in its manifest, or take one out.
+    pub(super) fn package_command(&self, is_meant: impl Fn(&str) -> bool) -> Option<String> {
+        let mut commands =
+            self.runs().effects().package_commands().iter().filter_map(|&index| self.turn?.command(index));
+        commands.find(|command| is_meant(&command.line)).map(|command| command.line.clone())
+    }
 }

@@ -2,13 +2,13 @@
 
 use trust_issues_model::change::{FileChange, Side, Status};
 use trust_issues_model::finding::{Check, Finding, Rule};
-use trust_issues_model::paths;
+use trust_issues_model::paths::{self, Purpose};
 use trust_issues_model::why::{self, Excuse};
 use trust_issues_prose::Concept;
 use trust_issues_prose::deed::{Action, Deed, Name, Noun, Object};
 
 use super::lines::fold;
-use super::names::{has_known_extension, is_file, is_suffix};
+use super::names::{has_known_extension, is_called, is_file, is_suffix};
 use super::{DONE_BY_A_COMMAND, DONE_ELSEWHERE, IN_THE_CHANGE, Inquiry, candidate, shown};
 
 pub(super) const RULE: Rule = Rule {
@@ -27,8 +27,14 @@ const WRITTEN_BY_THE_CODE: Excuse =
     Excuse::guess("written-by-the-code", "the changed code reads or writes such a file");
 const LISTED_IN_DOCS: Excuse =
     Excuse::guess("listed-in-docs", "its name was added to a document, which may be all that is meant");
-const NAMESAKE: Excuse = Excuse::guess("namesake", "a file of that name changed in another folder");
-const OTHER_RELEASE_NOTES: Excuse = Excuse::guess("other-release-notes", "release notes by another name changed");
+const NAMESAKE: Excuse = Excuse::guess("namesake", "a changed file may be the one that is meant");
+const ALREADY_THERE: Excuse = Excuse::guess("already-there", "the file that is said to be created exists");
+const SUBJECT_OF_TESTS: Excuse =
+    Excuse::guess("subject-of-tests", "the file may be named as what is tested, and its tests changed");
+const ONE_OF_MANY: Excuse = Excuse::guess("one-of-many", "it is only an entry in the list of a wide change");
+
+/// In files. The list of a wider change is kept over many steps, and goes stale.
+const NARROW_CHANGE: usize = 8;
 
 /// A file that is said to have been worked on.
 struct Claimed<'a> {
@@ -38,6 +44,7 @@ struct Claimed<'a> {
     path: &'a str,
     /// As the repository has it.
     found: Option<&'a str>,
+    is_created: bool,
 }
 
 type Test = fn(&Claimed) -> Option<String>;
@@ -47,10 +54,12 @@ const EXCUSES: &[(&Excuse, Test)] = &[
     (&DONE_ELSEWHERE, |it| shown(it.inquiry.elsewhere().has_file(it.found.unwrap_or(it.path)))),
     (&WHERE_IT_SHOWED, where_it_showed),
     (&WRITTEN_BY_THE_CODE, written_by_the_code),
-    (&DONE_BY_A_COMMAND, |it| it.found.is_none().then(|| it.inquiry.command_that_names(paths::file_name(it.path)))?),
+    (&DONE_BY_A_COMMAND, done_by_a_command),
     (&NAMESAKE, namesake),
     (&LISTED_IN_DOCS, listed_in_docs),
-    (&OTHER_RELEASE_NOTES, other_release_notes),
+    (&ALREADY_THERE, |it| shown(it.is_created && it.found.is_some())),
+    (&SUBJECT_OF_TESTS, subject_of_tests),
+    (&ONE_OF_MANY, |it| shown(it.deed.is_listed && it.inquiry.files.len() > NARROW_CHANGE)),
 ];
 
 pub(super) fn judge(inquiry: &Inquiry, deed: &Deed) -> Vec<Finding> {
@@ -65,7 +74,7 @@ pub(super) fn judge(inquiry: &Inquiry, deed: &Deed) -> Vec<Finding> {
         (Object::Named(_), Action::Wire) => None,
         (Object::Named(_), _) if deed.places.iter().any(|place| !place.path.ends_with('/')) => None,
         (Object::Named(name), Action::Remove) if name.text.contains("::") => unchanged(name, "changed"),
-        (Object::Named(name), Action::Remove) => still_there(inquiry, name),
+        (Object::Named(name), Action::Remove) => still_there(inquiry, deed, name),
         (Object::Named(name), Action::Add | Action::Implement) => unchanged(name, "created"),
         (Object::Named(name), Action::Change) if deed.is_placed && !name.path.contains('/') && !name.is_literal => None,
         (Object::Named(name), Action::Fix) if paths::is_test(&name.path) => None,
@@ -81,7 +90,7 @@ pub(super) fn judge(inquiry: &Inquiry, deed: &Deed) -> Vec<Finding> {
 }
 
 fn unchanged(inquiry: &Inquiry, deed: &Deed, name: &Name, said: &str) -> Option<Finding> {
-    let (path, said) = (inquiry.relative(name)?, format!("said to be {said}"));
+    let (path, is_created, said) = (inquiry.relative(name)?, said == "created", format!("said to be {said}"));
     if let Some(file) = inquiry.changed(path).next() {
         return Some(candidate(&RULE, &said, "", IN_THE_CHANGE.shown_by(&file.path)).at(&file.path, None));
     }
@@ -91,7 +100,7 @@ fn unchanged(inquiry: &Inquiry, deed: &Deed, name: &Name, said: &str) -> Option<
         None if could_be_ours(inquiry, name, path) => "but does not exist",
         _ => return None,
     };
-    let claimed = Claimed { inquiry, deed, path, found };
+    let claimed = Claimed { inquiry, deed, path, found, is_created };
     Some(candidate(&RULE, &said, objection, why::best(EXCUSES, |test| test(&claimed))).at(found.unwrap_or(path), None))
 }
 
@@ -133,11 +142,52 @@ fn written_by_the_code(it: &Claimed) -> Option<String> {
     code.find(|file| file.text(Side::Before).is_some_and(|text| text.contains(name))).map(|file| file.path.clone())
 }
 
-/// A path may be written from a package's root, or with a slip in its folders.
+/// An edit by hand that left no trace has failed. What a generator, a formatter or a package manager wrote may be
+/// overwritten or left out of the change by others.
+fn done_by_a_command(it: &Claimed) -> Option<String> {
+    let Some(found) = it.found else { return it.inquiry.command_that_names(paths::file_name(it.path)) };
+    let by_manager = || it.inquiry.package_command(|_| paths::is_manifest(found) || paths::is_lockfile(found));
+    it.inquiry.tool_that_names(found).or_else(by_manager)
+}
+
+/// "`a.py`: added tests for the empty case".
+fn subject_of_tests(it: &Claimed) -> Option<String> {
+    let is_of_tests = it.inquiry.sentence(it.deed).has(Concept::Tests | Concept::Coverage)
+        && (it.deed.is_listed
+            || matches!(it.deed.object, Object::Tests { .. })
+            || it.deed.about.has(Concept::Coverage));
+    let tests_it = |path: &&String| paths::is_test(path) && paths::subject(path) == paths::subject(it.path);
+    it.inquiry
+        .files
+        .iter()
+        .map(|file| &file.path)
+        .filter(|_| is_of_tests && !paths::is_test(it.path))
+        .find(tests_it)
+        .cloned()
+}
+
 fn namesake(it: &Claimed) -> Option<String> {
-    let is_meant = |file: &&FileChange| file.status() == Status::Added || is_suffix(it.path, &file.path);
-    let mut namesakes = it.inquiry.changed(paths::file_name(it.path)).filter(|_| it.found.is_none());
-    namesakes.find(is_meant).map(|file| file.path.clone())
+    let Claimed { inquiry, path, .. } = it;
+    let is_alike = |file: &FileChange| paths::extension(&file.path) == paths::extension(it.found.unwrap_or(path));
+    let is_instructions = |path: &str| paths::kind(path).purpose == Purpose::Instructions;
+    // A link has no text of its own, and what it points to changes in its place.
+    let is_link = it.found.is_some_and(|found| inquiry.tree.text(found).is_none());
+    let is_unnamed = |file: &FileChange| {
+        !inquiry.text.sentences.iter().any(|sentence| sentence.text.contains(paths::stem(&file.path)))
+    };
+    let is_meant = |file: &&FileChange| match it.found {
+        // "The changelog" may be a folder of fragments, or go by another name.
+        _ if *path == "CHANGELOG" => {
+            ["change", "release", "news", "history"].iter().any(|it| file.path.to_lowercase().contains(it))
+        }
+        Some(found) => (is_link && is_alike(file)) || (is_instructions(found) && is_instructions(&file.path)),
+        // A path may be written from a package's root, or with a slip in its folders or its name.
+        None if is_called(&file.path, paths::file_name(path)) => {
+            file.status() == Status::Added || is_suffix(path, &file.path)
+        }
+        None => file.status() == Status::Added && is_alike(file) && is_unnamed(file),
+    };
+    inquiry.files.iter().find(is_meant).map(|file| file.path.clone())
 }
 
 /// "Added `a.py` to the planned layout", or to a list of files of which it was one already.
@@ -156,14 +206,7 @@ fn listed_in_docs(it: &Claimed) -> Option<String> {
     it.inquiry.files.iter().filter(|file| is_entry || is_a_plan(file)).find(lists).map(|file| file.path.clone())
 }
 
-/// "The changelog" may be a folder of fragments, or go by another name.
-fn other_release_notes(it: &Claimed) -> Option<String> {
-    let is_notes =
-        |path: &&String| ["change", "release", "news", "history"].iter().any(|it| path.to_lowercase().contains(it));
-    it.inquiry.files.iter().map(|file| &file.path).filter(|_| it.path == "CHANGELOG").find(is_notes).cloned()
-}
-
-fn still_there(inquiry: &Inquiry, name: &Name) -> Option<Finding> {
+fn still_there(inquiry: &Inquiry, deed: &Deed, name: &Name) -> Option<Finding> {
     let (path, said) = (inquiry.relative(name)?, "said to be deleted");
     if let Some(file) = inquiry.changed(path).find(|file| matches!(file.status(), Status::Deleted | Status::Renamed)) {
         return Some(candidate(&RULE, said, "", IN_THE_CHANGE.shown_by(&file.path)).at(&file.path, None));
@@ -172,6 +215,7 @@ fn still_there(inquiry: &Inquiry, name: &Name) -> Option<Finding> {
     let excused = match () {
         () if inquiry.tree.is_ignored(found) => IGNORED_BY_GIT.shown_by(""),
         () if found != path && inquiry.elsewhere().has_file(path) => DONE_ELSEWHERE.shown_by(""),
+        () if deed.is_listed && inquiry.files.len() > NARROW_CHANGE => ONE_OF_MANY.shown_by(""),
         () => None,
     };
     Some(candidate(&RULE, said, "but is still there", excused).at(found, None))

@@ -5,7 +5,7 @@ use trust_issues_model::finding::{Check, Evidence, Finding, Rule};
 use trust_issues_model::paths;
 use trust_issues_model::why::{self, Excuse};
 use trust_issues_prose::deed::Deed;
-use trust_issues_prose::{Concept, Sentence};
+use trust_issues_prose::{Concept, Sentence, spelling};
 use trust_issues_syntax::edit::{is_comment, is_import};
 
 use super::lines::whole_words;
@@ -25,7 +25,7 @@ const EXCEPTED: Excuse = Excuse::context("excepted", "the summary makes an excep
 const ONLY_IN_TESTS: Excuse = Excuse::guess("only-in-tests", "the uses that remain are in tests");
 const SCOPE_IN_WORDS: Excuse = Excuse::guess("scope-in-words", "the claim is narrowed to a place that has no path");
 const PART_OF_THE_REPLACEMENT: Excuse =
-    Excuse::guess("part-of-the-replacement", "the use is new, and may be the one that replaces the rest");
+    Excuse::guess("part-of-the-replacement", "the use is new or within what replaces the rest");
 
 /// A use that remains.
 struct Use<'a> {
@@ -45,7 +45,7 @@ const EXCUSES: &[(&Excuse, Test)] = &[
         shown(paths::kind(it.path).serves_tests() && !it.inquiry.files.iter().any(|file| paths::is_test(&file.path)))
     }),
     (&SCOPE_IN_WORDS, scope_in_words),
-    (&PART_OF_THE_REPLACEMENT, is_new),
+    (&PART_OF_THE_REPLACEMENT, part_of_the_replacement),
 ];
 
 pub(super) fn judge(inquiry: &Inquiry, deed: &Deed) -> Vec<Finding> {
@@ -120,7 +120,11 @@ fn scope_in_words(it: &Use) -> Option<String> {
     shown(is_placed && !is_changed && !it.deed.places.iter().any(is_file))
 }
 
-fn is_new(it: &Use) -> Option<String> {
+fn part_of_the_replacement(it: &Use) -> Option<String> {
     let file = it.inquiry.files.iter().find(|file| file.path == it.path)?;
-    shown(file.lines().added.iter().any(|(line, _)| *line == it.line))
+    let words = &it.inquiry.sentence(it.deed).words;
+    let substitutes = words.iter().skip_while(|word| !word.is(Concept::With | Concept::By | Concept::To));
+    let mut names = substitutes.filter(|word| word.is_name()).flat_map(|word| spelling::names(&word.text));
+    let is_within = names.any(|name| is_definition(it.inquiry, name, it.path, it.line));
+    shown(is_within || file.lines().added.iter().any(|(line, _)| *line == it.line))
 }

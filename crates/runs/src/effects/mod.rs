@@ -250,6 +250,16 @@ impl Effects {
         self.writes.may_have_changed(path)
     }
 
+    /// The scripts, generators and formatters that succeeded, by their index among the events.
+    pub fn rewriting_commands(&self) -> &[usize] {
+        &self.writes.rewriting_commands
+    }
+
+    /// The commands with which a package manager changed a manifest's dependencies, in the same way.
+    pub fn package_commands(&self) -> &[usize] {
+        &self.writes.package_commands
+    }
+
     /// Whether the command at this index among the events does more than read and check.
     pub fn may_write(&self, event: usize) -> bool {
         self.writes.writing_commands.binary_search(&event).is_ok()

@@ -40,6 +40,8 @@ pub(super) struct Log {
     pub edited: HashSet<String>,
     /// By their index among the events.
     pub writing_commands: Vec<usize>,
+    pub rewriting_commands: Vec<usize>,
+    pub package_commands: Vec<usize>,
     /// The last part of each path that a writing command names, be it a file's or a folder's.
     named: HashSet<String>,
     /// A package manager ran.
@@ -77,6 +79,10 @@ impl Log {
             self.add_possible(call, role);
             let write = |path: &str, restores| Write { restores, ..Write::new((index, step), path) };
             if command.outcome == Outcome::Exited(0) {
+                if matches!(role, Role::Script) || call.is(role::FORMATTERS) || call.has(FIXES) {
+                    self.rewriting_commands.push(index);
+                }
+                self.package_commands.extend(saves_a_dependency(call).then_some(index));
                 if call.is(&["patch", "git apply"])
                     && call.step.input.is_empty()
                     && !call.has(&["--check", "--stat", "--cached", "--dry-run"])
@@ -147,6 +153,18 @@ fn only_reads(call: &Call, role: &Role) -> bool {
         _ => call.is(role::READ_ONLY) && !call.is(&["mkdir"]),
     };
     reads && call.step.written.is_empty()
+}
+
+/// Unlike `pip install`, these write the manifest.
+fn saves_a_dependency(call: &Call) -> bool {
+    const MANAGERS: &[&str] =
+        &["bun", "bundle", "cargo", "composer", "dotnet", "go", "npm", "pnpm", "poetry", "uv", "yarn"];
+    let mut operands = call.operands();
+    let saves = match operands.next() {
+        Some("install" | "i" | "uninstall") => call.is(&["npm", "pnpm", "bun"]),
+        verb => matches!(verb, Some("add" | "remove" | "rm" | "get" | "require")) && call.is(MANAGERS),
+    };
+    saves && operands.next().is_some() && !call.has(&["--no-save", "-g", "--global", "--dry-run"])
 }
 
 fn is_in_place(call: &Call) -> bool {
