@@ -36,6 +36,8 @@ concepts! {
     ObjectMark, SubjectMark,
     And, Or, Subordinator, But, So, Because, Which, That, If, When, Except, Why,
     Auxiliary, Copula, Have, Been, Be, Had,
+    /// The auxiliary of a passive that tells what happens, and not what was done.
+    Habitual,
     Writer, Reader, Pronoun, Many, There,
     Adverb, Now, Only, Still, Again, Already, Then, Less, About, Everywhere,
     /// Opens a sentence and says nothing.

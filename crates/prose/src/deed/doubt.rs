@@ -77,7 +77,7 @@ pub(super) fn of_fronted(before: &[Token], after: &[Token]) -> Option<Doubt> {
     let mut rest = after.iter().filter(|word| !word.aside).take_while(|it| !it.is_joint() && !it.is_mark(".;:—"));
     match () {
         () if rest.any(|word| word.kind == TokenKind::Number) => Some(Doubt::Object),
-        () if before.has(C::Be) => Some(Doubt::Behaviour),
+        () if before.has(C::Habitual) => Some(Doubt::Behaviour),
         () => None,
     }
 }
