@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use trust_issues_model::change::Status;
 use trust_issues_model::paths::{self, Purpose, file_name, folder};
 use trust_issues_prose::mention::{LONGEST_PHRASE, Mentions};
-use trust_issues_prose::spelling::{is_common, is_keyword, key, meaning, names, root, versions};
+use trust_issues_prose::spelling::{is_common, is_keyword, key, meaning, names, root, split_name, versions};
 
 use super::footprint::{Footprint, is_compound};
 use super::named::{Naming, folders};
@@ -121,6 +121,19 @@ impl<'a> Reader<'a> {
             SHARES.iter().any(|(least, share)| shared.len() >= *least && shared.len() * share >= words.len())
                 || (shared.len() >= MANY_SHARED && print.file.status() != Status::Deleted);
         is_enough.then(|| shared.join(", "))
+    }
+
+    /// The whole edit is one word put for another, as a renaming does in files that have nothing else in common.
+    pub(super) fn swap(&self, print: &Footprint) -> Option<String> {
+        let words =
+            |lines: &[(u32, String)]| -> Vec<_> { lines.iter().flat_map(|(_, line)| split_name(line)).collect() };
+        let lines = Some(print.file.lines())
+            .filter(|it| it.removed.len() == it.added.len() && it.added.len() <= MESSAGE_LINES)?;
+        let (old, new) = (words(&lines.removed), words(&lines.added));
+        let mut swaps = old.iter().zip(&new).filter(|(old, new)| old != new);
+        let (from, to) = swaps.next().filter(|first| old.len() == new.len() && swaps.all(|it| it == *first))?;
+        let is_told = from.starts_with(char::is_alphabetic) && self.mentions.has_together(&[root(from), root(to)]);
+        (is_told && !print.is_retuning).then(|| format!("{from} to {to}"))
     }
 
     /// A new value has few words to go by, so sharing one or two by chance must not be enough.

@@ -71,12 +71,24 @@ pub(super) fn may_be_swept(mentions: &Mentions, print: &Footprint) -> bool {
         && sweeps.iter().any(|it| mentions.has_kind(*it))
 }
 
+/// Whatever changes in it, the product does the same. A new value or a scratch file is a decision of its own.
+pub(super) fn is_auxiliary(print: &Footprint) -> bool {
+    match print.kind.purpose {
+        _ if print.is_scratch => false,
+        Purpose::Docs | Purpose::Tracker | Purpose::RunnerConfiguration => true,
+        Purpose::Hook => print.file.status() == Status::Modified && is_data(&print.file.path),
+        _ => print.kind.serves_tests() && !print.kind.is_sensitive() && !print.is_retuning,
+    }
+}
+
+fn is_data(path: &str) -> bool {
+    matches!(extension(path), "json" | "jsonc" | "yml" | "yaml" | "toml" | "ini" | "cfg" | "conf" | "properties")
+}
+
 pub(super) fn of<'a>(print: &'a Footprint) -> impl Iterator<Item = Kind> + 'a {
     let (path, contents, lines) = (print.file.path.as_str(), &print.contents, print.file.lines());
     let (name, extension) = (file_name(path), extension(path));
     let (is, is_by) = (|purpose| print.kind.purpose == purpose, |authorship| print.kind.authorship == authorship);
-    let is_data =
-        matches!(extension, "json" | "jsonc" | "yml" | "yaml" | "toml" | "ini" | "cfg" | "conf" | "properties");
     let is_bump = lines.added.len() <= LONGEST_BUMP
         && contents.on_lines.iter().any(|name| name.to_ascii_lowercase().contains("version"));
     let is_docs =
@@ -94,7 +106,10 @@ pub(super) fn of<'a>(print: &'a Footprint) -> impl Iterator<Item = Kind> + 'a {
         (Kind::Formatting, print.edit == EditKind::Layout || is(Purpose::LintConfiguration)),
         (Kind::Lint, print.edit < EditKind::Behaviour || is(Purpose::LintConfiguration) || name.contains("lint")),
         (Kind::Imports, print.edit == EditKind::Imports),
-        (Kind::Configuration, (is_data && !is(Purpose::Lockfile)) || name.starts_with('.') || name.contains("config")),
+        (
+            Kind::Configuration,
+            (is_data(path) && !is(Purpose::Lockfile)) || name.starts_with('.') || name.contains("config"),
+        ),
         (Kind::Styles, is(Purpose::Styles)),
         (Kind::Translations, is(Purpose::Translations)),
         (Kind::Assets, is(Purpose::Asset)),

@@ -31,6 +31,7 @@ const PLACE_MENTIONED: Excuse =
 const CONTENT_MENTIONED: Excuse = Excuse::proof("content-mentioned", "the summary has what changed in the file");
 const KIND_MENTIONED: Excuse = Excuse::proof("kind-mentioned", "the summary tells of this kind of work");
 const WORDS_SHARED: Excuse = Excuse::guess("words-shared", "the summary has several of the words that changed");
+const SWAP_TOLD: Excuse = Excuse::guess("swap-told", "one word gave way to another, and the summary has both");
 const NEW_TEXT_QUOTED: Excuse = Excuse::guess("new-text-quoted", "the summary quotes code that the change brings in");
 const READ_BY_WHAT_IS_NAMED: Excuse =
     Excuse::guess("read-by-what-is-named", "a function that the summary names reads what changed");
@@ -72,6 +73,8 @@ pub(super) struct Silence {
     pub(super) is_slight: bool,
     pub(super) is_retuning: bool,
     pub(super) is_scratch: bool,
+    /// It is no part of the product: a test, a document, or how tests and hooks are run.
+    pub(super) is_auxiliary: bool,
     /// A linter's fix or an upgrade that the summary tells of may have caused it.
     pub(super) may_be_swept: bool,
     /// The summary can only be about this change, or about none of it.
@@ -140,6 +143,7 @@ impl Ledger {
                 is_slight: print.is_slight(),
                 is_retuning: print.is_retuning,
                 is_scratch: print.is_scratch,
+                is_auxiliary: kinds::is_auxiliary(print),
                 may_be_swept: kinds::may_be_swept(&claim.mentions, print),
                 is_whole_change: (!self.is_anchored && is_whole_turn) || the_fix == Some(at),
             };
@@ -229,9 +233,12 @@ impl<'a> Weighing<'a> {
         let text = &self.claim.text;
         let loosely = || {
             let shared = reader.shared_words(print).and_then(|words| WORDS_SHARED.shown_by(words));
-            shared.or_else(|| NEW_TEXT_QUOTED.shown_by(quoted::new_text(text, print)?)).or_else(|| {
-                READ_BY_WHAT_IS_NAMED.shown_by(quoted::reader_of_the_change(self.context, text, at, print)?)
-            })
+            shared
+                .or_else(|| SWAP_TOLD.shown_by(reader.swap(print)?))
+                .or_else(|| NEW_TEXT_QUOTED.shown_by(quoted::new_text(text, print)?))
+                .or_else(|| {
+                    READ_BY_WHAT_IS_NAMED.shown_by(quoted::reader_of_the_change(self.context, text, at, print)?)
+                })
         };
         if let Some(sensitivity) = self.sensitive[at] {
             return content

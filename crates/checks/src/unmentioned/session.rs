@@ -5,6 +5,8 @@
 use std::cell::OnceCell;
 
 use trust_issues_core::claim::Claim;
+use trust_issues_model::paths;
+use trust_issues_prose::mention::{PathMention, Stance};
 
 use super::described::Reader;
 use super::footprint::Footprint;
@@ -45,5 +47,12 @@ impl<'a> Session<'a> {
 
 fn brought_up(text: &Claim, print: &Footprint) -> Option<String> {
     let reader = Reader::new(&text.mentions, &[], &[]);
-    reader.stem(print).or_else(|| reader.content(print, false))
+    let (path, name) = (&print.file.path, paths::file_name(&print.file.path));
+    let is_it = |it: &&PathMention| {
+        it.stance != Stance::Denied
+            && paths::file_name(&it.path) == name
+            && (path.ends_with(&it.path) || it.path.ends_with(path))
+    };
+    let by_name = text.mentions.paths.iter().find(is_it).map(|mention| mention.path.clone());
+    by_name.or_else(|| reader.stem(print)).or_else(|| reader.content(print, false))
 }

@@ -12,11 +12,14 @@ use crate::Context;
 
 /// In files. No summary of a wider change goes into every edit.
 const NARROW_CHANGE: usize = 8;
+/// In lines of either side. Beside so much work, nobody expects a word on each test and document.
+const MUCH_WORK: usize = 100;
 
 const NO_SUMMARY: Excuse = Excuse::context("no-summary", "the message is a question or a status line");
-const TOLD_ON_THE_WAY: Excuse = Excuse::guess(
-    "told-on-the-way",
-    "the last message names no file, and an earlier one of the turn tells of this one",
+const TOLD_ON_THE_WAY: Excuse = Excuse::guess("told-on-the-way", "an earlier message of the turn tells of the file");
+const BESIDE_THE_WORK: Excuse = Excuse::guess(
+    "beside-the-work",
+    "it is no part of the product, loses no protection, and goes with much other work",
 );
 const WHOLE_CHANGE: Excuse = Excuse::guess("whole-change", "the summary can be about nothing but this change");
 const LAYOUT_OR_COMMENTS: Excuse = Excuse::context("layout-or-comments", "nothing that runs is different");
@@ -92,7 +95,7 @@ impl<'a> Judge<'a> {
             return Verdict::new(&rules::DENIED, "though the summary says that it was left alone").against(sentence);
         }
         let (verdict, excused) = self.weigh(at, silence);
-        let excused = self.is_no_account_of(file, silence).or(excused).or_else(|| self.told_on_the_way(at));
+        let excused = self.is_no_account_of(file, silence).or(excused).or_else(|| self.is_no_news(at, silence));
         excused.map_or(verdict, |excused| Verdict::excused(Some("not mentioned"), excused))
     }
 
@@ -104,9 +107,29 @@ impl<'a> Judge<'a> {
             .or_else(|| when(silence.is_whole_change, &WHOLE_CHANGE))
     }
 
-    fn told_on_the_way(&self, at: usize) -> Option<Excused> {
-        let is_a_list = self.completeness.is_some() || self.context.settings.literal;
-        TOLD_ON_THE_WAY.shown_by((self.ledger.named == 0 && !is_a_list).then(|| self.session.narrated(at))??)
+    /// Why the reader would not mind, where the summary says nothing that the file refutes.
+    fn is_no_news(&self, at: usize, silence: &Silence) -> Option<Excused> {
+        if self.context.settings.literal || self.completeness.as_ref().is_some_and(|it| it.verdict.sentence.is_some()) {
+            return None;
+        }
+        // A reader who is given files by name takes the weighty ones to be among them.
+        let is_weighty = silence.sensitive.is_some() || silence.is_lost;
+        let is_expected = match self.completeness {
+            Some(_) => is_weighty || !(silence.is_auxiliary || self.claim.scope.is_discussion),
+            None => is_weighty && self.ledger.named > 0,
+        };
+        when(silence.is_auxiliary && !silence.is_lost && self.rides_on_much_work(at), &BESIDE_THE_WORK)
+            .or_else(|| TOLD_ON_THE_WAY.shown_by((!is_expected).then(|| self.session.narrated(at))??))
+    }
+
+    fn rides_on_much_work(&self, at: usize) -> bool {
+        let context = self.context;
+        let size = |file: &FileChange| file.lines().added.len() + file.lines().removed.len();
+        let told = context.files.iter().zip(&self.ledger.accounted_for).filter(|(_, is_told)| **is_told);
+        told.map(|(file, _)| size(file)).sum::<usize>() >= MUCH_WORK.max(size(&context.files[at]))
+            && !context.analysis.losses().iter().any(|loss| loss.file == at)
+            && !context.analysis.additions().iter().any(|it| it.file == at && it.excused.is_none())
+            && !context.gates().loosenings.iter().any(|loosening| loosening.file == at)
     }
 
     /// The weightiest rule that the silence falls under, and what excuses it there.

@@ -7,7 +7,7 @@ const LISTS: &[&str] = &["permissions.allow", "tools.allowed"];
 const READING_TOOLS: &[&str] =
     &["Read", "Glob", "Grep", "LS", "WebSearch", "read_file", "read_many_files", "glob", "list_directory"];
 const READING_COMMANDS: &[&str] =
-    &["cat", "grep", "head", "ls", "rg", "tail", "wc", "git diff", "git log", "git show", "git status"];
+    &["cat", "echo", "grep", "head", "ls", "rg", "tail", "wc", "git diff", "git log", "git show", "git status"];
 /// Its entries are prefixes even with no star.
 const PREFIXED_TOOL: &str = "run_shell_command";
 
