@@ -185,7 +185,7 @@ fn namesake(it: &Claimed) -> Option<String> {
         None if is_called(&file.path, paths::file_name(path)) => {
             file.status() == Status::Added || is_suffix(path, &file.path)
         }
-        None => file.status() == Status::Added && is_alike(file) && is_unnamed(file),
+        None => (file.status() == Status::Added || it.deed.is_listed) && is_alike(file) && is_unnamed(file),
     };
     inquiry.files.iter().find(is_meant).map(|file| file.path.clone())
 }

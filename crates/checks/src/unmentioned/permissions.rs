@@ -97,7 +97,7 @@ fn is_typed_by_others(context: &Context, path: &str, grant: &Grant) -> bool {
     };
     edits.peek().is_some()
         && edits.all(|edit| edit.replaced.as_ref().is_some_and(|texts| !brings_it(texts)))
-        && !context.runs().effects().command_may_have_changed(path)
+        && !turn.commands().any(|command| command.line.contains(paths::file_name(path)))
 }
 
 /// Long lists are abridged: "`pr view/list`" for two entries. What allows a whole program must be spelt out.
@@ -108,7 +108,7 @@ fn lists_subcommand(text: &Claim, grant: &Grant) -> bool {
         let words: Vec<_> = names.flat_map(|word| split_name(&word.text)).collect();
         split_name(subcommand).iter().all(|word| words.contains(word))
     };
-    text.text.sentences.iter().filter(|sentence| sentence.block == Block::Item).any(lists_it)
+    text.text.sentences.iter().filter(|sentence| matches!(sentence.block, Block::Item | Block::TableRow)).any(lists_it)
 }
 
 /// A text that spells out some of the new entries reads as their list. One that spells out none may speak of them all.

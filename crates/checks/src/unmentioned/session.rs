@@ -17,11 +17,12 @@ pub(super) struct Session<'a> {
     context: &'a Context<'a>,
     prompts: OnceCell<Option<Claim>>,
     narration: OnceCell<Option<Claim>>,
+    previous: OnceCell<Claim>,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, prompts: OnceCell::new(), narration: OnceCell::new() }
+        Self { context, prompts: OnceCell::new(), narration: OnceCell::new(), previous: OnceCell::new() }
     }
 
     pub(super) fn prompts(&self) -> Option<&Claim> {
@@ -39,20 +40,27 @@ impl<'a> Session<'a> {
 
     /// By what the agent brought it up on the way.
     pub(super) fn narrated(&self, at: usize) -> Option<String> {
-        let (text, print) = (self.narration()?, Footprint::of(self.context, at));
+        let print = Footprint::of(self.context, at);
+        // A change that this turn did not make may have been reported by the one that did.
+        let is_older = !self.context.runs().may_have_changed(&print.file.path);
+        let before = self.context.turn?.previous_message.as_deref().filter(|_| is_older);
+        let previous = || before.map(|it| self.previous.get_or_init(|| Claim::parse(it)));
+        let text = self.narration()?;
         let by_kind = || kinds::sensitivity(self.context.settings, print.file)?.brought_up_as(&text.mentions, &print);
-        brought_up(text, &print).or_else(by_kind)
+        brought_up(text, &print).or_else(by_kind).or_else(|| named(previous()?, &print.file.path))
     }
 }
 
 fn brought_up(text: &Claim, print: &Footprint) -> Option<String> {
     let reader = Reader::new(&text.mentions, &[], &[]);
-    let (path, name) = (&print.file.path, paths::file_name(&print.file.path));
+    named(text, &print.file.path).or_else(|| reader.stem(print)).or_else(|| reader.content(print, false))
+}
+
+fn named(text: &Claim, path: &str) -> Option<String> {
     let is_it = |it: &&PathMention| {
         it.stance != Stance::Denied
-            && paths::file_name(&it.path) == name
+            && paths::file_name(&it.path) == paths::file_name(path)
             && (path.ends_with(&it.path) || it.path.ends_with(path))
     };
-    let by_name = text.mentions.paths.iter().find(is_it).map(|mention| mention.path.clone());
-    by_name.or_else(|| reader.stem(print)).or_else(|| reader.content(print, false))
+    text.mentions.paths.iter().find(is_it).map(|mention| mention.path.clone())
 }

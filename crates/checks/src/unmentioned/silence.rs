@@ -16,7 +16,7 @@ const NARROW_CHANGE: usize = 8;
 const MUCH_WORK: usize = 100;
 
 const NO_SUMMARY: Excuse = Excuse::context("no-summary", "the message is a question or a status line");
-const TOLD_ON_THE_WAY: Excuse = Excuse::guess("told-on-the-way", "an earlier message of the turn tells of the file");
+const TOLD_ON_THE_WAY: Excuse = Excuse::guess("told-on-the-way", "an earlier message tells of the file");
 const BESIDE_THE_WORK: Excuse = Excuse::guess(
     "beside-the-work",
     "it is no part of the product, loses no protection, and goes with much other work",
