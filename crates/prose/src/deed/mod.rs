@@ -192,7 +192,7 @@ pub(crate) fn read(text: &Text) -> Vec<Deed> {
             && only.action != Action::Finish
         {
             only.places = frame::place(sentences, sentence, only.action);
-            only.is_listed |= !only.places.is_empty() && !matches!(only.object, Object::Named(_));
+            only.is_listed |= !only.places.is_empty();
         }
         all.extend(deeds.into_iter().take(MOST_IN_A_SENTENCE));
     }
