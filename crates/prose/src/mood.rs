@@ -150,7 +150,7 @@ fn continues(words: &[Token], carried: Mood, ends_in_or: bool) -> bool {
         && match carried {
             Mood::Earlier => opens_with(C::Past) && !words.has(C::Now),
             // "Nothing was muted, xfailed or skipped."
-            Mood::Denied => opens_with(C::Past) && ends_in_or,
+            Mood::Denied => (opens_with(C::Past) && ends_in_or) || opens_with(C::Or),
             Mood::Planned => !is_own_report(words) && !opens_with(C::Subordinator),
             _ => false,
         }
