@@ -1,6 +1,7 @@
 //! The one copy in which every mix runs, from its making to its removal.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
@@ -32,6 +33,7 @@ pub(crate) struct Scratch<'a> {
     new_side: Overlay,
     /// The mix that the copy holds.
     placed: (Option<[Version; 2]>, Overlay),
+    first_start: Option<SystemTime>,
     last_start: SystemTime,
     /// Dropped before the keeper, which then removes whatever a test made read-only.
     _folder: TempDir,
@@ -85,6 +87,7 @@ impl<'a> Scratch<'a> {
             variables,
             new_side,
             placed: Default::default(),
+            first_start: None,
             last_start: SystemTime::now(),
             _folder: folder,
             keeper,
@@ -215,6 +218,7 @@ impl<'a> Scratch<'a> {
         let mark = self.copier.scratch.join("started");
         fs::write(&mark, line)?;
         self.last_start = fs::metadata(mark)?.modified()?;
+        self.first_start.get_or_insert(self.last_start);
         process::run(command, &mut self.keeper, by)
     }
 
@@ -233,23 +237,27 @@ impl<'a> Scratch<'a> {
 
     /// The XML files that the last run wrote.
     pub(crate) fn reports(&self) -> Vec<String> {
-        let (copier, Copied { entries, folders, .. }) = (&self.copier, &self.copied);
-        let mut found = in_parallel(folders, |folder| {
-            let (mut found, mut unopened) = (Vec::new(), vec![folder.clone()]);
-            while let Some(folder) = unopened.pop() {
-                for entry in std::fs::read_dir(copier.ends(&folder).1).into_iter().flatten().flatten() {
-                    let name = PathBuf::from(entry.file_name());
-                    if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                        unopened.extend(Some(folder.join(name)).filter(|path| !folders.contains(path)));
-                    } else if name.extension().is_some_and(|extension| extension == "xml") {
-                        found.push(folder.join(name));
-                    }
+        let Copied { entries, folders, .. } = &self.copied;
+        let is_xml = |path: &Path| path.extension().is_some_and(|extension| extension == "xml");
+        let metadata = |path: &Path| self.in_copy(path).symlink_metadata().ok().filter(Metadata::is_dir);
+        // What the project's own folders hold is known, unless a run has added to them.
+        let has_gained = |folder: &&PathBuf| {
+            metadata(folder).and_then(|it| it.modified().ok()).is_some_and(|time| Some(time) >= self.first_start)
+        };
+        let others = entries.iter().filter(|(path, stamp)| stamp.is_none() && !folders.contains(*path));
+        let others = others.map(|(path, _)| path).filter(|path| metadata(path).is_some());
+        let mut unopened: Vec<_> = folders.iter().filter(has_gained).chain(others).cloned().collect();
+        let mut found: BTreeSet<_> = entries.keys().filter(|path| is_xml(path)).cloned().collect();
+        while let Some(folder) = unopened.pop() {
+            for entry in std::fs::read_dir(self.in_copy(&folder)).into_iter().flatten().flatten() {
+                let path = folder.join(entry.file_name());
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    unopened.extend(Some(path).filter(|path| !entries.contains_key(path)));
+                } else if is_xml(&path) {
+                    found.insert(path);
                 }
             }
-            found
-        })
-        .concat();
-        found.sort();
+        }
         let is_new = |path: &&PathBuf| {
             let now = stamp(&self.in_copy(path));
             now.is_some_and(|(bytes, modified)| bytes <= REPORT_BYTES && modified >= self.last_start)
