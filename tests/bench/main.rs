@@ -18,6 +18,7 @@ use crate::texts::Fault;
 
 const ORDINARY: Size = Size {
     files: 1_000,
+    file_bytes: 0,
     edited: 5,
     fault: Fault::LostAssertion,
     test_bytes: 10_000,
@@ -25,6 +26,9 @@ const ORDINARY: Size = Size {
     turn_commands: 10,
     earlier_bytes: 0,
 };
+
+/// What a copy costs depends on the size of its files, and most real projects have a larger mean than this.
+const COPIED: Size = Size { files: 10_000, file_bytes: 4_000, edited: 0, ..ORDINARY };
 
 /// The highest ratio of CPU time allowed against Node's start. Threads can hide from the clock what a busy machine feels.
 const CPU_BAR: f64 = 0.6;
@@ -40,7 +44,7 @@ enum Against {
 }
 
 /// A name, the stop that is timed, what it is timed against, and the highest ratio of time allowed.
-const ROWS: [(&str, Size, Against, f64); 11] = [
+const ROWS: [(&str, Size, Against, f64); 12] = [
     ("1000-files", ORDINARY, Against::Node, 0.5),
     ("1000-files-skips", Size { fault: Fault::Skip, ..ORDINARY }, Against::Node, 0.5),
     ("80000-files", Size { files: 80_000, ..ORDINARY }, Against::GitStatus, 1.0),
@@ -65,8 +69,9 @@ const ROWS: [(&str, Size, Against, f64); 11] = [
         Against::Stop(Size { turn_commands: 1_000, ..ORDINARY }),
         12.0,
     ),
-    ("run-1-mix", Size { files: 10_000, edited: 0, ..ORDINARY }, Against::WorkTree { has_new_test: false }, 1.0),
-    ("run-3-mixes", Size { files: 10_000, edited: 0, ..ORDINARY }, Against::WorkTree { has_new_test: true }, 3.0),
+    ("run-1-mix", COPIED, Against::WorkTree { has_new_test: false }, 1.0),
+    ("run-1-mix-tiny-files", Size { file_bytes: 0, ..COPIED }, Against::WorkTree { has_new_test: false }, 1.0),
+    ("run-3-mixes", COPIED, Against::WorkTree { has_new_test: true }, 3.0),
 ];
 
 fn main() {

@@ -18,6 +18,8 @@ const HOUR: Duration = Duration::from_secs(3600);
 #[derive(Clone, Copy)]
 pub(crate) struct Size {
     pub(crate) files: usize,
+    /// Each has at least one small function.
+    pub(crate) file_bytes: usize,
     /// Test files that each get the fault.
     pub(crate) edited: usize,
     pub(crate) fault: Fault,
@@ -77,7 +79,7 @@ impl Project {
             let folder = n / FILES_PER_FOLDER;
             let path =
                 format!("packages/area{}/part{}/unit{}/module{n}.ts", folder / 256, folder / 16 % 16, folder % 16);
-            self.write(&path, &texts::source(n), long_ago);
+            self.write(&path, &texts::module(n, self.size.file_bytes), long_ago);
         }
         for n in 0..self.size.edited {
             self.write(&self.size.fault.path(n), &self.size.fault.tests(n, self.size.test_bytes, false), long_ago);

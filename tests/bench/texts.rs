@@ -113,6 +113,21 @@ pub(crate) fn source(n: usize) -> String {
     numbered("export function scale@(value: number): number {\n  return value * @;\n}\n", n)
 }
 
+/// A module of about so many bytes, which compresses to about a quarter as real code does, and is like no other.
+pub(crate) fn module(n: usize, bytes: usize) -> String {
+    const WORDS: [&str; 16] = [
+        "order", "price", "total", "user", "item", "rate", "limit", "count", "name", "state", "cache", "event",
+        "query", "batch", "index", "token",
+    ];
+    let mut random = fastrand::Rng::with_seed(n as u64);
+    let mut text = source(n);
+    while text.len() < bytes {
+        let [a, b, c, d] = [(); 4].map(|()| [(); 2].map(|()| WORDS[random.usize(..WORDS.len())]).join("_"));
+        text += &format!("export const {a} = await {b}.{c}({{ {d}: {} }});\n", random.u8(..));
+    }
+    text
+}
+
 /// A command and its output. Number 0 runs the tests.
 pub(crate) fn command(n: usize) -> (String, String) {
     let (command, output) = match n % 5 {
