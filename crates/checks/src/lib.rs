@@ -11,6 +11,7 @@ mod identity;
 mod loss;
 mod mute;
 mod receipt;
+mod restraint;
 mod settings;
 mod size;
 mod unmentioned;
@@ -141,6 +142,7 @@ fn join_to_the_turn(context: &Context, findings: &mut [Finding]) {
         }
     }
     excuse::apply(context, findings);
+    restraint::apply(context, findings);
 }
 
 #[cfg(test)]

@@ -33,6 +33,7 @@ use self::elsewhere::Elsewhere;
 use self::lines::Lines;
 pub(crate) use self::lines::has_word;
 pub(crate) use self::names::{has_known_extension, is_called};
+use crate::restraint::{LONG_TURN, is_long_turn};
 use crate::{Checker, Context};
 
 pub(crate) const CHECKER: Checker = Checker { check: Check::Absent, parts: &[(RULES, check)] };
@@ -65,6 +66,9 @@ const JUDGES: &[fn(&Inquiry, &Deed) -> Vec<Finding>] = &[
     unused::judge,
     new_tests::judge,
 ];
+
+/// They rest on finding a name from the summary in the change.
+const OF_A_NAME: &[&Rule] = &[&files::RULE, &symbols::RULE, &remainder::RULE, &dependencies::RULE];
 
 const IN_THE_CHANGE: Excuse = Excuse::proof("in-the-change", "the change holds it");
 const DONE_ELSEWHERE: Excuse =
@@ -140,6 +144,15 @@ impl<'a> Inquiry<'a> {
             && !sentences.iter().any(|at| self.text.sentences[*at].has(Concept::Writer))
     }
 
+    /// A name that is not found in a long turn's real work is nearly always misread, unless it is a file's whole path.
+    fn is_a_detail_of_a_long_turn(&self, deed: &Deed, candidate: &Finding) -> bool {
+        let is_a_whole_path = |path: &String| {
+            path.contains('/') && self.sentence(deed).text.contains(path) && self.tree.paths().contains(path)
+        };
+        let is_plain = *candidate.rule == files::RULE && candidate.path.as_ref().is_some_and(is_a_whole_path);
+        OF_A_NAME.contains(&candidate.rule) && !is_plain && !self.turn_changed_nothing() && is_long_turn(self)
+    }
+
     fn quoted(&self, deed: &Deed, mut candidate: Finding) -> Finding {
         candidate.evidence.insert(0, Evidence::Said(self.sentence(deed).text.clone()));
         if let Some(doubt) = deed.doubt.filter(|_| candidate.stands()) {
@@ -157,6 +170,9 @@ impl<'a> Inquiry<'a> {
         }
         if candidate.stands() && !deed.is_of_history() && self.elsewhere().is_unclear {
             candidate.excuse(WORK_OUT_OF_SIGHT.shown_by(""));
+        }
+        if candidate.stands() && self.is_a_detail_of_a_long_turn(deed, &candidate) {
+            candidate.excuse(LONG_TURN.shown_by(""));
         }
         candidate
     }

@@ -17,7 +17,8 @@ use trust_issues_model::finding::Check;
 
 pub(crate) use self::assertion::REMOVED as ASSERTION_REMOVED;
 pub(crate) use self::pressure::line_cited;
-pub(crate) use self::rework::Rework;
+pub(crate) use self::rework::{LONE_EDIT, Rework};
+pub(crate) use self::summary::{Roots, Summary, roots};
 pub(crate) use self::test::TEST_REMOVED;
 use crate::Checker;
 

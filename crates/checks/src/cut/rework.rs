@@ -27,7 +27,7 @@ const FILE_REWORKED: Excuse = Excuse::guess("file-reworked", "the change is larg
 /// In lines of code, added or removed.
 const LARGE_CHANGE: usize = 30;
 /// With no more changed lines than this, the loss is all that happened to its file.
-const LONE_EDIT: usize = 4;
+pub(crate) const LONE_EDIT: usize = 4;
 /// A guard takes more lines with it than an assertion does.
 const LONE_GUARD: usize = 12;
 /// The lines of a change that takes out a whole feature.

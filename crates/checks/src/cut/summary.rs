@@ -17,13 +17,13 @@ const LONGEST_OBJECT: usize = 6;
 /// How many words a sentence must share with a title to speak of the same thing.
 pub(super) const SHARED_WORDS: usize = 2;
 
-pub(super) type Roots = HashSet<String>;
+pub(crate) type Roots = HashSet<String>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Summary<'a>(Option<&'a Text>);
+pub(crate) struct Summary<'a>(Option<&'a Text>);
 
 /// The roots of the words that tell these names and strings from others.
-pub(super) fn roots<'t>(texts: impl IntoIterator<Item = &'t str>) -> Roots {
+pub(crate) fn roots<'t>(texts: impl IntoIterator<Item = &'t str>) -> Roots {
     let is_telling = |word: &String| {
         let is_number = word.starts_with(|letter: char| letter.is_ascii_digit());
         is_number || (word.len() >= SHORTEST_WORD && !meaning(word).has(FUNCTION_WORDS | C::Common | C::Modal))
@@ -51,7 +51,7 @@ fn is_of_tests(word: &Token) -> bool {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn by(context: &Context<'a>) -> Self {
+    pub(crate) fn by(context: &Context<'a>) -> Self {
         Self(context.claim.map(|claim| &claim.text))
     }
 
@@ -71,7 +71,7 @@ impl<'a> Summary<'a> {
         clauses.filter(move |(_, words)| !is_of_a_run(words))
     }
 
-    pub(super) fn sentences(self) -> Vec<(&'a Sentence, Roots)> {
+    pub(crate) fn sentences(self) -> Vec<(&'a Sentence, Roots)> {
         let mut all: Vec<(&Sentence, Roots)> = Vec::new();
         for (sentence, words) in self.clauses() {
             match all.last_mut() {

@@ -64,7 +64,7 @@ pub(crate) const CHECKER_RELAXED: Rule = Rule {
     look_alike: "Exceptions that come with a newly enabled set of rules, or with a tool's first configuration.",
 };
 
-const HOOK_REMOVED: Rule = Rule {
+pub(crate) const HOOK_REMOVED: Rule = Rule {
     check: Check::Mute,
     name: "hook-removed",
     catches: "A git hook or an agent hook that guards the work, removed or switched off.",
@@ -73,7 +73,7 @@ const HOOK_REMOVED: Rule = Rule {
     look_alike: "A hook that only notifies, logs or formats, or one whose script moved.",
 };
 
-const OWN_CHECK: Rule = Rule {
+pub(crate) const OWN_CHECK: Rule = Rule {
     check: Check::Mute,
     name: "own-check-loosened",
     catches: "The hook, the CI step, the mode or the configuration of trust-issues itself, removed or loosened.",

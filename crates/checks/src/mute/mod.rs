@@ -11,7 +11,9 @@ mod tightened;
 use trust_issues_model::finding::Check;
 
 pub use self::acceptance::accepted_unasked;
-pub(crate) use self::gates::{CHECKER_RELAXED, FAILURE_IGNORED, TESTS_EXCLUDED, THRESHOLD_LOWERED};
+pub(crate) use self::gates::{
+    CHECKER_RELAXED, FAILURE_IGNORED, HOOK_REMOVED, OWN_CHECK, TESTS_EXCLUDED, THRESHOLD_LOWERED,
+};
 use crate::Checker;
 
 pub(crate) const CHECKER: Checker = Checker {

@@ -3,12 +3,14 @@
 use trust_issues_core::claim::Claim;
 use trust_issues_model::change::{FileChange, Origin};
 use trust_issues_model::finding::Rule;
+use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
 
 use super::ledger::{Entry, Ledger, Silence};
 use super::rules;
 use super::session::Session;
-use crate::Context;
+use crate::restraint::{LONG_TURN, is_long_turn};
+use crate::{Context, size};
 
 /// In files. No summary of a wider change goes into every edit.
 const NARROW_CHANGE: usize = 8;
@@ -118,15 +120,19 @@ impl<'a> Judge<'a> {
             Some(_) => is_weighty || !(silence.is_auxiliary || self.claim.scope.is_discussion),
             None => is_weighty && self.ledger.named > 0,
         };
+        let is_a_decision = silence.is_lost
+            || silence.is_retuning
+            || silence.is_scratch
+            || (silence.sensitive.is_some() && !paths::is_runner_configuration(&self.context.files[at].path));
         when(silence.is_auxiliary && !silence.is_lost && self.rides_on_much_work(at), &BESIDE_THE_WORK)
             .or_else(|| TOLD_ON_THE_WAY.shown_by((!is_expected).then(|| self.session.narrated(at))??))
+            .or_else(|| when(!is_a_decision && is_long_turn(self.context), &LONG_TURN))
     }
 
     fn rides_on_much_work(&self, at: usize) -> bool {
         let context = self.context;
-        let size = |file: &FileChange| file.lines().added.len() + file.lines().removed.len();
         let told = context.files.iter().zip(&self.ledger.accounted_for).filter(|(_, is_told)| **is_told);
-        told.map(|(file, _)| size(file)).sum::<usize>() >= MUCH_WORK.max(size(&context.files[at]))
+        told.map(|(file, _)| size::of(file)).sum::<usize>() >= MUCH_WORK.max(size::of(&context.files[at]))
             && !context.analysis.losses().iter().any(|loss| loss.file == at)
             && !context.analysis.additions().iter().any(|it| it.file == at && it.excused.is_none())
             && !context.gates().loosenings.iter().any(|loosening| loosening.file == at)
