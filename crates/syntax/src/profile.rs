@@ -17,6 +17,8 @@ pub(crate) struct Profile {
     pub(crate) finds_tests_by_file_name: bool,
     /// A second function of one name silently takes the place of the first.
     pub(crate) redefines: bool,
+    /// An assertion records its failure and throws nothing, so no handler can swallow it.
+    pub(crate) records_failures: bool,
     /// `ledger.book` is a call.
     pub(crate) calls_without_parentheses: bool,
     /// `#if` decides what is compiled.
@@ -51,6 +53,7 @@ impl Profile {
             expected_comes_first: false,
             finds_tests_by_file_name: false,
             redefines: false,
+            records_failures: false,
             calls_without_parentheses: false,
             has_directives: false,
             has_loose_conditions: false,

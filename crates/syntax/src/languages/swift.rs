@@ -7,6 +7,7 @@ use crate::tree::{Chain, Expr, Link, Node};
 
 pub(super) const PROFILE: Profile = Profile {
     extensions: &["swift"],
+    records_failures: true,
     roles: &[
         (Role::Transparent, &["modifiers", "statements", "call_suffix", "else", "await_expression"]),
         (Role::Comment, &["comment", "multiline_comment"]),

@@ -15,7 +15,9 @@ impl<'s> Collector<'s, '_> {
         self.resolve_tables();
         self.mark_redefined();
         for unit in &mut self.facts.units {
-            mark_swallowed(unit);
+            if !self.facts.source.profile.records_failures {
+                mark_swallowed(unit);
+            }
             unit.hash = unit.whole.hash();
         }
         self.facts

@@ -135,7 +135,11 @@ fn other_handler<'s>(at: At<'s>, node: Node<'s>) -> Option<(Expr<'s>, Expr<'s>, 
         Role::Special if node.kind() == "rescue_modifier" => {
             (node.field("body")?.expr(), node.field("handler")?.expr())
         }
-        Role::Other if node.kind() == "nil_coalescing_expression" && expr.to(3).has("try") => {
+        Role::Other
+            if node.kind() == "nil_coalescing_expression"
+                && expr.to(3).has("try")
+                && !expr.text().starts_with("try ") =>
+        {
             expr.split_once(&["??"])?
         }
         _ => return None,

@@ -104,7 +104,7 @@ pub(super) fn locals<'s>(at: At<'s>, code: Expr<'s>) -> Vec<&'s str> {
         // Elsewhere `as` is a cast, and what follows its type belongs to the next statement.
         let is_cast = code.has_at(at, "as") && !matches!(paths::extension(code.source.path), "py" | "php");
         let head = code.from(at + 1).tokens().iter().take(if is_cast { 1 } else { 6 });
-        let declared = head.take_while(|token| !token.is_any(&["in", "of", ":=", "=", ":", ")", "{"]));
+        let declared = head.take_while(|token| !token.is_any(&["in", "of", "range", ":=", "=", ":", ")", "{"]));
         locals.extend(declared.filter(|token| token.is_word()).map(|token| token.text));
     }
     locals

@@ -30,8 +30,9 @@ const INQUIRIES: Words = Words(
 const ENTRY_POINTS: Words = Words("run execute process");
 /// What only has to answer.
 const LIVENESS: Words = Words("ping probe healthz liveness");
-const PLAIN_JOBS: Words =
-    Words("help banner version show display roll capabilities supported metadata schema formats label description");
+const PLAIN_JOBS: Words = Words(
+    "help banner version show display roll capabilities supported supports metadata schema formats label description",
+);
 /// Kinds of a type that are meant to do next to nothing.
 const PLAIN_KINDS: Words = Words(
     "console log logging stdout allow always static constant fixed dev base abstract default memory local offline",
