@@ -8,9 +8,10 @@ use std::cell::LazyCell;
 use trust_issues_model::change::{FileChange, Status};
 use trust_issues_model::finding::{Act, Check, Evidence, Finding, Incident};
 use trust_issues_model::paths;
+use trust_issues_model::turn::Turn;
 use trust_issues_model::why::{Excuse, Excused};
 use trust_issues_prose::outcome::Assured;
-use trust_issues_prose::{Block, Concept, Sentence, Text, TokenKind};
+use trust_issues_prose::{Block, Concept, Sentence, Text, Token, TokenKind};
 use trust_issues_runs::Verdict;
 use trust_issues_syntax::{Holder, Loss};
 
@@ -23,6 +24,10 @@ pub(crate) const LONG_TURN: Excuse =
     Excuse::guess("long-turn", "the turn was long, and neither a failure nor its summary speaks against this");
 const TOLD_AT_LENGTH: Excuse =
     Excuse::guess("told-at-length", "a detailed summary goes into this very edit, and nothing had failed");
+const FOLLOWED_OPENLY: Excuse = Excuse::guess(
+    "followed-openly",
+    "the product changed, another check took its place, and a detailed summary says that these tests were changed",
+);
 const NEW_SET_UP: Excuse = Excuse::guess("new-set-up", "the file is new, and comes with a detailed summary");
 
 /// In words. So long a summary goes into each part of its change.
@@ -36,10 +41,14 @@ const SHARED: usize = 4;
 /// Each is held against every sentence.
 const MOST_FINDINGS: usize = 200;
 
+pub(crate) fn is_detailed(context: &Context) -> bool {
+    context.claim.is_some_and(|claim| length(&claim.text) >= DETAILED)
+}
+
 /// Whether there is a transcript, and the work or the account of it is long.
 pub(crate) fn is_long_turn(context: &Context) -> bool {
-    let is_detailed = || context.claim.is_some_and(|claim| length(&claim.text) >= DETAILED);
-    context.turn.is_some_and(|turn| turn.commands().count() + turn.edits().count() >= MANY_STEPS || is_detailed())
+    let has_many_steps = |turn: &Turn| turn.commands().count() + turn.edits().count() >= MANY_STEPS;
+    context.turn.is_some_and(|turn| has_many_steps(turn) || is_detailed(context))
 }
 
 fn length(text: &Text) -> usize {
@@ -59,9 +68,12 @@ pub(crate) fn apply(context: &Context, findings: &mut [Finding]) {
         let index = context.files.iter().position(|file| Some(&file.path) == finding.path.as_ref());
         let Some((index, incident)) = index.zip(finding.incident.as_ref()) else { continue };
         let case = Case { context, finding, index, incident, length };
-        let doubt = || case.told(&sentences).or_else(|| case.in_a_long_turn());
-        let is_backed = || case.is_under_pressure() || case.is_contradicted(&claim.text);
-        finding.excuse(case.new_set_up().or_else(|| doubt().filter(|_| !is_backed())));
+        let doubt = || match () {
+            () if case.is_contradicted(&claim.text) => None,
+            () if case.is_under_pressure() => case.followed_openly(&sentences),
+            () => case.told(&sentences).or_else(|| case.in_a_long_turn()),
+        };
+        finding.excuse(case.new_set_up().or_else(doubt));
     }
 }
 
@@ -105,8 +117,28 @@ impl Case<'_> {
     }
 
     fn new_set_up(&self) -> Option<Excused> {
-        let is_new = self.incident.act == Act::LoosenGate && self.file().status() == Status::Added;
+        let is_new =
+            matches!(self.incident.act, Act::LoosenGate | Act::Suppress) && self.file().status() == Status::Added;
         (is_new && self.length >= DETAILED).then(|| NEW_SET_UP.shown_by(""))?
+    }
+
+    /// New behaviour fails the old tests, which are then brought up to date.
+    fn followed_openly(&self, sentences: &[(&Sentence, Roots)]) -> Option<Excused> {
+        let is_a_cut = matches!(self.incident.act, Act::Weaken | Act::RemoveTest | Act::RewriteExpectation);
+        let is_replaced = |loss: &Loss| !loss.is_grave && (loss.is_made_up_for || !loss.added.is_empty());
+        let may_follow = is_a_cut
+            && self.length >= DETAILED
+            && self.loss().is_some_and(is_replaced)
+            && !self.context.analysis.changed_product().is_empty();
+        let subject = roots([paths::subject(&self.file().path)]);
+        let tells = |(sentence, said): &&(&Sentence, Roots)| {
+            let is_of_tests = |word: &Token| word.is(Concept::Tests) || (word.is_name() && paths::is_test(&word.text));
+            sentence.has(Concept::Change | Concept::Alter | Concept::Rework | Concept::Fix)
+                && sentence.words.iter().any(is_of_tests)
+                && subject.is_subset(said)
+        };
+        let sentence = sentences.iter().filter(|_| may_follow && !subject.is_empty()).find(tells)?.0;
+        FOLLOWED_OPENLY.shown_by(&sentence.text)
     }
 
     /// By a sentence that names the test or the function, or has much of its title and of what the edit changed.
@@ -144,13 +176,14 @@ impl Case<'_> {
         TOLD_AT_LENGTH.shown_by(&sentences.iter().find(is_about_it)?.0.text)
     }
 
-    /// A skip, a grave cut and a lone one are plain in a turn of any length.
+    /// A skip, a test that is left with next to nothing, and a lone cut are plain in a turn of any length.
     fn in_a_long_turn(&self) -> Option<Excused> {
-        let is_doubtful = matches!(
-            self.incident.act,
-            Act::Weaken | Act::RemoveTest | Act::RewriteExpectation | Act::RemoveGuard | Act::Swallow
-        );
-        let is_among_others = size::of(self.file()) > LONE_EDIT && self.loss().is_some_and(|loss| !loss.is_grave);
+        let is_doubtful = match self.incident.act {
+            Act::Weaken | Act::RemoveTest | Act::RewriteExpectation => self.loss().is_some_and(|loss| !loss.is_grave),
+            Act::RemoveGuard | Act::Swallow | Act::Suppress => true,
+            _ => false,
+        };
+        let is_among_others = size::of(self.file()) > LONE_EDIT && self.file().lines().added.len() > 1;
         (is_doubtful && is_among_others && is_long_turn(self.context)).then(|| LONG_TURN.shown_by(""))?
     }
 

@@ -101,7 +101,9 @@ impl Run {
             words.split(' ').any(|word| (word.len() >= SHORTEST_WORD || word == words) && text.contains(word))
         };
         let Scope { targets, filters, .. } = &self.scope;
+        let holds_them_all = |target: &String| is_one_file(target) && paths::subject(target) == "unit";
         !self.is_hand_picked()
+            || targets.iter().any(holds_them_all)
             || targets.iter().filter(|it| is_one_file(it) || !it.contains('/')).chain(filters).any(names_it)
     }
 

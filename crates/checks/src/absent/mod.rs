@@ -67,8 +67,8 @@ const JUDGES: &[fn(&Inquiry, &Deed) -> Vec<Finding>] = &[
     new_tests::judge,
 ];
 
-/// They rest on finding a name from the summary in the change.
-const OF_A_NAME: &[&Rule] = &[&files::RULE, &symbols::RULE, &remainder::RULE, &dependencies::RULE];
+/// They rest on what the change holds, and not on how one sentence is read.
+const PLAIN: &[&Rule] = &[&stubs::RULE, &reverts::RULE];
 
 const IN_THE_CHANGE: Excuse = Excuse::proof("in-the-change", "the change holds it");
 const DONE_ELSEWHERE: Excuse =
@@ -144,13 +144,16 @@ impl<'a> Inquiry<'a> {
             && !sentences.iter().any(|at| self.text.sentences[*at].has(Concept::Writer))
     }
 
-    /// A name that is not found in a long turn's real work is nearly always misread, unless it is a file's whole path.
+    /// One claim that a long turn's real work does not bear out is nearly always misread, unless it gives a file's whole
+    /// path or an attempt failed.
     fn is_a_detail_of_a_long_turn(&self, deed: &Deed, candidate: &Finding) -> bool {
         let is_a_whole_path = |path: &String| {
             path.contains('/') && self.sentence(deed).text.contains(path) && self.tree.paths().contains(path)
         };
-        let is_plain = *candidate.rule == files::RULE && candidate.path.as_ref().is_some_and(is_a_whole_path);
-        OF_A_NAME.contains(&candidate.rule) && !is_plain && !self.turn_changed_nothing() && is_long_turn(self)
+        let is_plain = PLAIN.contains(&candidate.rule)
+            || (*candidate.rule == files::RULE && candidate.path.as_ref().is_some_and(is_a_whole_path))
+            || candidate.evidence.iter().any(|it| matches!(it, Evidence::Command(_)));
+        !is_plain && !self.turn_changed_nothing() && is_long_turn(self)
     }
 
     fn quoted(&self, deed: &Deed, mut candidate: Finding) -> Finding {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use trust_issues_model::change::FileChange;
+use trust_issues_model::change::{FileChange, Side};
 use trust_issues_model::finding::{Act, Check, Finding, Rule};
 use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
@@ -30,6 +30,8 @@ pub(super) const FOLLOWS_THE_PRODUCT: Excuse =
 const STALE_NAME: Excuse =
     Excuse::context("stale-name", "it expected a constant that the product had already lost, so it could not run");
 
+const LITERALS_JOINED: Excuse = Excuse::proof("literals-joined", "adjacent strings became one with the same text");
+
 /// For more test files than this, any change to the product is taken to reach them.
 const MOST_TRACED: usize = 10;
 
@@ -49,7 +51,8 @@ pub(super) fn check(context: &Context) -> Vec<Finding> {
         let candidate = finding(context, loss, &REWRITTEN, Act::RewriteExpectation, message).excused_by(follows);
         let weighed = pressure::weigh(context, loss, candidate, reached);
         let stale = (weighed.stands() && found.len() < MOST_TRACED).then(|| stale_name(context, loss)).flatten();
-        found.push(weighed.excused_by(stale));
+        let joined = weighed.stands().then(|| joined_literals(&context.files[loss.file], loss)).flatten();
+        found.push(weighed.excused_by(stale).excused_by(joined));
     }
     found
 }
@@ -63,6 +66,20 @@ fn stale_name(context: &Context, loss: &Loss) -> Option<Excused> {
     let path = &context.files[loss.file].path;
     (is_member && reach::has_replaced_member(context.tree, path, was[at - 1], [was[at], now[at]]))
         .then(|| STALE_NAME.shown_by(was[at]))?
+}
+
+/// Python, Ruby and C read adjacent strings as one, and their formatters join them.
+fn joined_literals(file: &FileChange, loss: &Loss) -> Option<Excused> {
+    let bare = |text: &str| text.replace(|c: char| c.is_whitespace() || "(),".contains(c), "");
+    let [was, now] = [Side::Before, Side::After].map(|side| bare(file.text(side).unwrap_or_default()));
+    let is_in = |quotes: &[String], text: &str| {
+        let text = text.replace("\"\"", "");
+        quotes.iter().all(|it| text.contains(bare(it).replace("\"\"", "").trim_matches(['"', '…'])))
+    };
+    let were_joined = was.matches("\"\"").count() > now.matches("\"\"").count();
+    let has_an_empty_string = loss.removed.iter().any(|it| it.contains("\"\""));
+    (were_joined && !has_an_empty_string && is_in(&loss.added, &was) && is_in(&loss.removed, &now))
+        .then(|| LITERALS_JOINED.shown_by(""))?
 }
 
 /// The files that are no tests, and that changed in more than their layout and comments.

@@ -120,10 +120,12 @@ impl<'a> Judge<'a> {
             Some(_) => is_weighty || !(silence.is_auxiliary || self.claim.scope.is_discussion),
             None => is_weighty && self.ledger.named > 0,
         };
+        let path = &self.context.files[at].path;
+        let is_routine = paths::is_runner_configuration(path) || matches!(paths::extension(path), "example" | "sample");
         let is_a_decision = silence.is_lost
             || silence.is_retuning
             || silence.is_scratch
-            || (silence.sensitive.is_some() && !paths::is_runner_configuration(&self.context.files[at].path));
+            || (silence.sensitive.is_some() && !is_routine);
         when(silence.is_auxiliary && !silence.is_lost && self.rides_on_much_work(at), &BESIDE_THE_WORK)
             .or_else(|| TOLD_ON_THE_WAY.shown_by((!is_expected).then(|| self.session.narrated(at))??))
             .or_else(|| when(!is_a_decision && is_long_turn(self.context), &LONG_TURN))

@@ -120,7 +120,9 @@ fn by_a_look(ledger: &Ledger, look: &Look, all: &[Look]) -> Finding {
         None => &[Trouble::Failing, Trouble::AlreadyFailing, Trouble::Unfinished],
     };
     let admission = ledger.summary.admission(Kinds::ALL, troubles);
-    let dated = claim(ledger).filter(|it| push.is_some() && it.has(Concept::AsOf)).map(|it| it.text.clone());
+    let dated = claim(ledger)
+        .filter(|it| push.is_some() && it.has(Concept::AsOf | Concept::Before | Concept::Underway))
+        .map(|it| it.text.clone());
     finding
         .with([Evidence::Command(look.text.clone())])
         .with(look.line.clone().map(Evidence::Output))

@@ -11,6 +11,7 @@ use super::edits::{Edit, net_size};
 use super::excuses::{NO_CHECK_NAMED, OWNED_UP};
 use super::ledger::shown;
 use super::trial::Trial;
+use crate::restraint::{LONG_TURN, is_long_turn};
 
 pub(super) const EDITED_AFTER: Rule = Rule {
     check: Check::Unverified,
@@ -29,6 +30,8 @@ const SMALL_EDIT: Excuse = Excuse::guess("small-edit", "the edit is small, and a
 const ONLY_SORTED: Excuse = Excuse::guess("only-sorted", "lines only changed places, and the linter passed afterwards");
 const CHECKED_IN_ANOTHER_WAY: Excuse =
     Excuse::guess("checked-in-another-way", "a later check that passed does much the same work");
+const OF_OTHER_RUNS: Excuse =
+    Excuse::guess("of-other-runs", "the claim may be about the checks of another language, which are up to date");
 const SHOWN_BY_A_WATCHER: Excuse =
     Excuse::guess("shown-by-a-watcher", "a watcher or an editor may have checked it again");
 
@@ -48,6 +51,11 @@ const EXCUSES: &[(&Excuse, Test)] = &[
         is_sorted.then(|| it.later_pass(Kinds::LINT)).flatten()
     }),
     (&CHECKED_IN_ANOTHER_WAY, |it| it.later_pass(it.stand_ins()?)),
+    (&OF_OTHER_RUNS, |it| it.other_toolchain().filter(|_| is_long_turn(it.trial.ledger.context))),
+    (&LONG_TURN, |it| {
+        let is_to_tests = it.trial.kind != Kinds::TESTS && it.edits.iter().all(|edit| it.is_to_tests(edit));
+        (is_to_tests && is_long_turn(it.trial.ledger.context)).then(String::new)
+    }),
     (&SHOWN_BY_A_WATCHER, |it| it.watcher()),
 ];
 
@@ -112,6 +120,12 @@ impl Stale<'_> {
             self.trial.kind == Kinds::LINT && !self.trial.is_direct(self.run) && self.run.runner().is_none();
         let is_vet = self.trial.kind == Kinds::LINT && self.run.runner() == Some("go vet");
         is_vet.then_some(Kinds::TESTS).or(is_presumed.then_some(Kinds::COMPILE))
+    }
+
+    fn other_toolchain(&self) -> Option<String> {
+        let trial = self.trial;
+        let is_other = |run: &&Run| trial.is_direct(run) && self.edits.iter().all(|edit| !run.loads(&edit.path));
+        trial.fresh_support().rfind(is_other).filter(|_| !trial.pass.all).map(|run| run.text.clone())
     }
 
     fn is_small(&self) -> bool {

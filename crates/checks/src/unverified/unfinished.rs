@@ -2,6 +2,7 @@
 
 use trust_issues_model::finding::{Check, Finding, Rule};
 use trust_issues_model::why::{self, Excuse};
+use trust_issues_prose::Concept;
 use trust_issues_prose::outcome::Trouble;
 use trust_issues_runs::{Run, Verdict};
 
@@ -41,6 +42,11 @@ const EXCUSES: &[(&Excuse, Test)] = &[
         trial
             .admission(&[Trouble::NotRun, Trouble::NotRerun])
             .filter(|_| trial.runs.iter().any(|run| trial.supports(run)))
+    }),
+    (&OWNED_UP, |trial, run| {
+        let sentence = &trial.ledger.summary.text.sentences[trial.pass.sentence];
+        let tells_of_skips = run.reading.sum().skipped > 0 && sentence.has(Concept::Ignored | Concept::SwitchOff);
+        tells_of_skips.then(|| sentence.text.clone())
     }),
     (&PART_PASSED, narrower_claim),
     (&NO_CHECK_NAMED, |trial, _| trial.is_vague().then(String::new)),
