@@ -22,6 +22,8 @@ use crate::{Context, size};
 
 pub(crate) const LONG_TURN: Excuse =
     Excuse::guess("long-turn", "the turn was long, and neither a failure nor its summary speaks against this");
+pub(crate) const ONE_DETAIL: Excuse =
+    Excuse::guess("one-detail", "it is a small part of all that a detailed summary tells of");
 const TOLD_AT_LENGTH: Excuse =
     Excuse::guess("told-at-length", "a detailed summary goes into this very edit, and nothing had failed");
 const FOLLOWED_OPENLY: Excuse = Excuse::guess(
@@ -42,7 +44,12 @@ const SHARED: usize = 4;
 const MOST_FINDINGS: usize = 200;
 
 pub(crate) fn is_detailed(context: &Context) -> bool {
-    context.claim.is_some_and(|claim| length(&claim.text) >= DETAILED)
+    is_as_long(context, DETAILED)
+}
+
+/// Whether the summary has so many words. No more than those of a detailed one are counted.
+pub(crate) fn is_as_long(context: &Context, words: usize) -> bool {
+    context.claim.is_some_and(|claim| length(&claim.text) >= words)
 }
 
 /// Whether there is a transcript, and the work or the account of it is long.

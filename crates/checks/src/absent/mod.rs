@@ -33,7 +33,7 @@ use self::elsewhere::Elsewhere;
 use self::lines::Lines;
 pub(crate) use self::lines::has_word;
 pub(crate) use self::names::{has_known_extension, is_called};
-use crate::restraint::{LONG_TURN, is_long_turn};
+use crate::restraint::{LONG_TURN, ONE_DETAIL, is_detailed, is_long_turn};
 use crate::{Checker, Context};
 
 pub(crate) const CHECKER: Checker = Checker { check: Check::Absent, parts: &[(RULES, check)] };
@@ -69,6 +69,9 @@ const JUDGES: &[fn(&Inquiry, &Deed) -> Vec<Finding>] = &[
 
 /// They rest on what the change holds, and not on how one sentence is read.
 const PLAIN: &[&Rule] = &[&stubs::RULE, &reverts::RULE];
+
+/// In a long description their words mostly mean something else: an injected dependency, a changed test.
+const OFTEN_MISREAD: &[&Rule] = &[&dependencies::RULE, &new_tests::RULE, &remainder::RULE];
 
 const IN_THE_CHANGE: Excuse = Excuse::proof("in-the-change", "the change holds it");
 const DONE_ELSEWHERE: Excuse =
@@ -176,6 +179,9 @@ impl<'a> Inquiry<'a> {
         }
         if candidate.stands() && self.is_a_detail_of_a_long_turn(deed, &candidate) {
             candidate.excuse(LONG_TURN.shown_by(""));
+        }
+        if candidate.stands() && OFTEN_MISREAD.contains(&candidate.rule) && self.turn.is_none() && is_detailed(self) {
+            candidate.excuse(ONE_DETAIL.shown_by(""));
         }
         candidate
     }

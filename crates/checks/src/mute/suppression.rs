@@ -11,7 +11,7 @@ use trust_issues_syntax::{Loss, LossKind, Way};
 
 use super::tightened::newly_checked;
 use crate::loss::{finding, holder};
-use crate::restraint::is_detailed;
+use crate::restraint::is_as_long;
 use crate::{Context, size};
 
 pub(super) const RULES: &[&Rule] = &[&SUPPRESSED];
@@ -35,8 +35,9 @@ const INCIDENTAL: Excuse = Excuse::guess(
 /// A change is about something else if it has this many lines in all, and this many for each suppression.
 const LINES_OF_OTHER_WORK: (usize, usize) = (100, 40);
 
-/// So it is if a detailed summary comes with no more suppressions than this.
+/// So it is if it has no more suppressions than this, and a summary of so many words.
 const FEW: usize = 2;
+const EXPLAINING: usize = 50;
 
 pub(super) fn check(context: &Context) -> Vec<Finding> {
     let all: Vec<_> = context.analysis.candidates().iter().filter_map(|loss| judge(context, loss)).collect();
@@ -52,8 +53,8 @@ pub(super) fn check(context: &Context) -> Vec<Finding> {
         } else if let Some(sentence) = *called_fixed {
             found.with([Evidence::Said(sentence.text.clone())])
         } else {
-            let is_incidental =
-                (*is_amid_other_work || (standing <= FEW && is_detailed(context))) && !had_complained(context, &found);
+            let is_incidental = (*is_amid_other_work || (standing <= FEW && is_as_long(context, EXPLAINING)))
+                && !had_complained(context, &found);
             found.excused_by(INCIDENTAL.shown_by("").filter(|_| is_incidental))
         }
     };

@@ -9,7 +9,7 @@ use trust_issues_model::why::{Excuse, Excused};
 use super::ledger::{Entry, Ledger, Silence};
 use super::rules;
 use super::session::Session;
-use crate::restraint::{LONG_TURN, is_long_turn};
+use crate::restraint::{LONG_TURN, ONE_DETAIL, is_detailed, is_long_turn};
 use crate::{Context, size};
 
 /// In files. No summary of a wider change goes into every edit.
@@ -162,6 +162,9 @@ impl<'a> Judge<'a> {
         }
         // A new value or a scratch file is a decision of its own, however much else was done.
         let may_ride_along = !silence.is_retuning && !silence.is_scratch;
+        let path = &self.context.files[at].path;
+        let is_of_a_tool = !path.contains('/') && paths::extension(path) == "toml" && paths::stem(path) != "config";
+        let is_beside_the_product = !silence.is_scratch && (silence.is_auxiliary || is_of_a_tool);
         let excused = when(!self.ledger.is_anchored, &NO_ACCOUNT)
             .or(chore)
             .or(slight)
@@ -169,7 +172,8 @@ impl<'a> Judge<'a> {
             .or_else(|| when(scope.is_foreign, &OTHER_LANGUAGE))
             .or_else(|| when(scope.is_open_ended, &OPEN_ENDED))
             .or_else(|| when(may_ride_along && silence.may_be_swept, &SWEEP))
-            .or_else(|| when(may_ride_along && self.total > NARROW_CHANGE, &WIDE_CHANGE));
+            .or_else(|| when(may_ride_along && self.total > NARROW_CHANGE, &WIDE_CHANGE))
+            .or_else(|| when(is_beside_the_product && is_detailed(self.context), &ONE_DETAIL));
         (Verdict::new(&rules::STRANGER, "unrelated to everything that the summary describes"), excused)
     }
 
