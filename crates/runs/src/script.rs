@@ -47,12 +47,13 @@ impl Invocation {
         describe(&Call { program: "make".to_owned(), args: vec![name.to_owned()], ..Call::default() })
     }
 
-    /// It checks nothing, or is a known runner.
+    /// It checks nothing, as a program on the command line does not, or is a known runner.
     pub(super) fn is_readable(&self) -> bool {
         match role::of(&self.call) {
             Role::Inert => true,
             Role::Check(check) => check.runner.is_some(),
-            Role::Script | Role::Hooked => false,
+            Role::Script => role::is_snippet(&self.call),
+            Role::Hooked => false,
         }
     }
 
