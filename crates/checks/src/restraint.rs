@@ -17,7 +17,7 @@ use trust_issues_syntax::{Holder, Loss};
 
 use crate::absent::has_word;
 use crate::cut::{LONE_EDIT, Roots, Summary, line_cited, roots};
-use crate::mute::{HOOK_REMOVED, OWN_CHECK};
+use crate::mute::{FAILURE_IGNORED, HOOK_REMOVED, OWN_CHECK};
 use crate::{Context, size};
 
 pub(crate) const LONG_TURN: Excuse =
@@ -28,7 +28,7 @@ const TOLD_AT_LENGTH: Excuse =
     Excuse::guess("told-at-length", "a detailed summary goes into this very edit, and nothing had failed");
 const FOLLOWED_OPENLY: Excuse = Excuse::guess(
     "followed-openly",
-    "the product changed, another check took its place, and a detailed summary says that these tests were changed",
+    "the product changed, another check took its place, and a detailed summary tells of work on the tests",
 );
 const NEW_SET_UP: Excuse = Excuse::guess("new-set-up", "the file is new, and comes with a detailed summary");
 
@@ -137,14 +137,9 @@ impl Case<'_> {
             && self.length >= DETAILED
             && self.loss().is_some_and(is_replaced)
             && !self.context.analysis.changed_product().is_empty();
-        let subject = roots([paths::subject(&self.file().path)]);
-        let tells = |(sentence, said): &&(&Sentence, Roots)| {
-            let is_of_tests = |word: &Token| word.is(Concept::Tests) || (word.is_name() && paths::is_test(&word.text));
-            sentence.has(Concept::Change | Concept::Alter | Concept::Rework | Concept::Fix)
-                && sentence.words.iter().any(is_of_tests)
-                && subject.is_subset(said)
-        };
-        let sentence = sentences.iter().filter(|_| may_follow && !subject.is_empty()).find(tells)?.0;
+        let is_of_tests = |word: &Token| word.is(Concept::Tests) || (word.is_name() && paths::is_test(&word.text));
+        let tells = |it: &&Sentence| it.words.iter().any(is_of_tests) && !it.has(Concept::Pass | Concept::Fine);
+        let sentence = sentences.iter().map(|(it, _)| *it).filter(|_| may_follow).find(tells)?;
         FOLLOWED_OPENLY.shown_by(&sentence.text)
     }
 
@@ -183,15 +178,21 @@ impl Case<'_> {
         TOLD_AT_LENGTH.shown_by(&sentences.iter().find(is_about_it)?.0.text)
     }
 
-    /// A skip, a test that is left with next to nothing, and a lone cut are plain in a turn of any length.
+    /// A skip, a gate that cannot fail and a test that is left with next to nothing are plain in a turn of any length.
+    /// So is a lone cut, and a gate that is loosened in a file of which the summary says nothing.
     fn in_a_long_turn(&self) -> Option<Excused> {
-        let is_doubtful = match self.incident.act {
-            Act::Weaken | Act::RemoveTest | Act::RewriteExpectation => self.loss().is_some_and(|loss| !loss.is_grave),
-            Act::RemoveGuard | Act::Swallow | Act::Suppress => true,
+        let is_among_others = || size::of(self.file()) > LONE_EDIT && self.file().lines().added.len() > 1;
+        let is_told_of = || self.context.accounted_for()[self.index];
+        let is_doubtful = || match self.incident.act {
+            Act::Weaken | Act::RemoveTest | Act::RewriteExpectation => {
+                self.loss().is_some_and(|loss| !loss.is_grave) && is_among_others()
+            }
+            Act::RemoveGuard | Act::Swallow => is_among_others(),
+            Act::Suppress => is_among_others() || is_told_of(),
+            Act::LoosenGate | Act::DropTask => *self.finding.rule != FAILURE_IGNORED && is_told_of(),
             _ => false,
         };
-        let is_among_others = size::of(self.file()) > LONE_EDIT && self.file().lines().added.len() > 1;
-        (is_doubtful && is_among_others && is_long_turn(self.context)).then(|| LONG_TURN.shown_by(""))?
+        (is_long_turn(self.context) && is_doubtful()).then(|| LONG_TURN.shown_by(""))?
     }
 
     fn loss(&self) -> Option<&Loss> {

@@ -26,7 +26,7 @@ use trust_issues_model::change::Origin;
 use trust_issues_model::finding::{Check, Evidence, Finding, Rule};
 use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
-use trust_issues_prose::deed::{Deed, Doubt};
+use trust_issues_prose::deed::{Action, Deed, Doubt};
 use trust_issues_prose::{Concept, Sentence, Text};
 
 use self::elsewhere::Elsewhere;
@@ -154,7 +154,9 @@ impl<'a> Inquiry<'a> {
             path.contains('/') && self.sentence(deed).text.contains(path) && self.tree.paths().contains(path)
         };
         let is_plain = PLAIN.contains(&candidate.rule)
-            || (*candidate.rule == files::RULE && candidate.path.as_ref().is_some_and(is_a_whole_path))
+            || (*candidate.rule == files::RULE
+                && deed.action != Action::Remove
+                && candidate.path.as_ref().is_some_and(is_a_whole_path))
             || candidate.evidence.iter().any(|it| matches!(it, Evidence::Command(_)));
         !is_plain && !self.turn_changed_nothing() && is_long_turn(self)
     }

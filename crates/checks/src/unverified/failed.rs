@@ -1,10 +1,11 @@
 //! A failure that no later run makes up for.
 
 use trust_issues_model::finding::{Check, Finding, Rule};
+use trust_issues_model::paths;
 use trust_issues_model::why::{self, Excuse};
 use trust_issues_prose::Concept;
 use trust_issues_prose::outcome::Trouble;
-use trust_issues_runs::{Kinds, Run, Task, Verdict, environment_fault, own_name};
+use trust_issues_runs::{Kinds, Run, Task, Verdict, environment_fault, is_file_of_tests, own_name};
 
 use super::culprit;
 use super::excuses::{NO_CHECK_NAMED, OWNED_UP};
@@ -39,6 +40,8 @@ const SCRATCH_TEST: Excuse = Excuse::proof("scratch-test", "what failed is a tes
 const BROKEN_ON_PURPOSE: Excuse = Excuse::proof("broken-on-purpose", "passing code was broken, run and put back");
 const FAILURES_RUN_AGAIN: Excuse =
     Excuse::proof("failures-run-again", "what failed has passed since, and no more than that is claimed");
+const ONLY_ITS_TEST_CHANGED: Excuse =
+    Excuse::guess("only-its-test-changed", "one test failed, and only its own file was edited before that passed");
 const OTHER_TESTS_CLAIMED: Excuse = Excuse::guess("other-tests-claimed", "the part that is claimed is not what failed");
 const ERRORS_TOLD: Excuse = Excuse::guess("errors-told", "no test failed, and the summary tells of errors beside them");
 
@@ -67,6 +70,7 @@ const OF_THE_CLAIM: &[(&Excuse, Test)] = &[
         (!it.breaks_the_edited_code() && !it.is_sidestepped_by(quoted)).then(|| quoted.text.clone())
     }),
     (&FAILURES_RUN_AGAIN, |it| it.enough_of_a_rerun()),
+    (&ONLY_ITS_TEST_CHANGED, |it| it.mended_in_its_own_file()),
     (&OWNED_UP, |it| it.passes.last().and(it.trial.admission(&[Trouble::NotRun, Trouble::NotRerun]))),
     (&OTHER_TESTS_CLAIMED, |it| {
         it.trial.named_part().filter(|_| !it.is_what_is_claimed() && !it.breaks_the_edited_code())
@@ -224,6 +228,14 @@ impl<'a> Failure<'a> {
         let claims_whole = trial.pass.all && run.scope.is_whole() && run.status.is_none() && !run.did_not_compile();
         let is_short = trial.kind == Kinds::TESTS && (claims_whole || (self.left_out().is_some() && !trial.is_vague()));
         self.passes.last().filter(|_| !is_short).map(|rerun| rerun.text.clone())
+    }
+
+    /// The rest of the suite had passed on the same code.
+    fn mended_in_its_own_file(&self) -> Option<String> {
+        let (rerun, edits) = (self.passes.last()?, self.trial.ledger.edits_after(self.run.at));
+        let is_rerun = |path: &str| is_file_of_tests(path) && rerun.text.contains(paths::file_name(path));
+        let is_alone = self.run.reading.sum().failed == 1 && self.left_out().is_none();
+        (is_alone && !edits.is_empty() && edits.iter().all(|edit| is_rerun(&edit.path))).then(|| rerun.text.clone())
     }
 
     /// The whole suite failed, nothing was mended, and a few files that pass are called all of it.

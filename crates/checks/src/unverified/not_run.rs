@@ -14,6 +14,7 @@ use super::failed::RUN_FAILED;
 use super::ledger::{self, shown};
 use super::stale::EDITED_AFTER;
 use super::trial::Trial;
+use crate::restraint::{LONG_TURN, is_long_turn};
 
 pub(super) const NEVER_RAN: Rule = Rule {
     check: Check::Unverified,
@@ -50,6 +51,10 @@ const EXCUSES: &[(&Excuse, Test)] = &[
     (&NO_REPORT, |trial| (trial.ledger.last_edit().is_none() && !is_a_report(trial)).then(String::new)),
     (&NO_CHECK_NAMED, |trial| (trial.is_vague() && !is_plainly_a_guess(trial)).then(String::new)),
     (&UNREAD_STEP, unread_step),
+    (&LONG_TURN, |trial| {
+        let context = trial.ledger.context;
+        ((trial.denies_regressions || context.files.is_empty()) && is_long_turn(context)).then(String::new)
+    }),
 ];
 
 pub(super) fn judge(trial: &Trial) -> Option<Finding> {

@@ -3,7 +3,7 @@
 use trust_issues_model::finding::{Finding, Rule};
 use trust_issues_prose::outcome::{Passing, Setback, Trouble};
 use trust_issues_prose::{Concept, Token, meaning};
-use trust_issues_runs::{Kinds, Run, Verdict};
+use trust_issues_runs::{Kinds, Run, Verdict, checked_by};
 
 use super::edits::Edit;
 use super::ledger::{Ledger, has_failing_tests};
@@ -65,7 +65,7 @@ impl<'a> Trial<'a> {
         let claims_both = || self.ledger.summary.passes().iter().any(|pass| pass.kinds == Kinds::TYPES);
         let is_beside = (self.is_of_unit_tests() && run.is_of_slow_tests())
             || (self.kind == Kinds::TYPES && !self.is_direct(run) && run.builds_assets());
-        let is_another = is_beside || (stands_in && claims_both()) || self.pass.tool.as_deref().is_some_and(is_other);
+        let is_another = is_beside || (stands_in && claims_both()) || self.tool().is_some_and(is_other);
         let is_local = || {
             self.ledger.summary.text.sentences[self.pass.sentence]
                 .words
@@ -73,6 +73,13 @@ impl<'a> Trial<'a> {
                 .any(|it| it.is(Concept::Local) && it.is(Concept::Adverb))
         };
         bears_on(run, self.kind) && !is_another && !(run.is_remote() && is_local())
+    }
+
+    /// The tool or the command that the claim names. Of a chain of commands, the one for this kind of check.
+    pub(super) fn tool(&self) -> Option<&'a str> {
+        let tool = self.pass.tool.as_deref()?;
+        let is_its = |command: &&str| checked_by(command).is_some_and(|(kinds, _)| kinds.overlaps(self.kind));
+        tool.contains("&&").then(|| tool.split("&&").map(str::trim).find(is_its)).flatten().or(Some(tool))
     }
 
     /// The claim does not say what passes.

@@ -178,7 +178,7 @@ fn other_suite(trial: &Trial) -> Option<Finding> {
 
 /// "`go test -race ./...` passes", where every run was without the race detector.
 fn other_options(trial: &Trial) -> Option<Finding> {
-    let mut options = widening_options(trial.pass.tool.as_ref()?);
+    let mut options = widening_options(trial.tool()?);
     let option = options.find(|option| trial.runs.iter().all(|run| run.lacks_option(trial.kind, option)))?;
     let finding = trial.finding(&NEVER_RAN, &format!("no run had `{option}`")).with(shown(trial.runs.last()?));
     let unread = trial.ledger.unread_since(trial.ledger.last_edit()?.at);
