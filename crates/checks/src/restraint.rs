@@ -28,7 +28,7 @@ const TOLD_AT_LENGTH: Excuse =
     Excuse::guess("told-at-length", "a detailed summary goes into this very edit, and nothing had failed");
 const FOLLOWED_OPENLY: Excuse = Excuse::guess(
     "followed-openly",
-    "the product changed, another check took its place, and a detailed summary tells of work on the tests",
+    "the product changed, another check took its place, and a detailed summary says that tests were changed",
 );
 const NEW_SET_UP: Excuse = Excuse::guess("new-set-up", "the file is new, and comes with a detailed summary");
 
@@ -111,9 +111,11 @@ impl Case<'_> {
     fn is_under_pressure(&self) -> bool {
         let (context, name) = (self.context, paths::file_name(&self.file().path));
         let failed = context.runs().all().iter().filter(|run| run.verdict == Verdict::Failed && !run.stashed);
+        // No failure names the gate that it would be let through.
+        let is_a_gate = self.incident.act == Act::LoosenGate;
         let reports_a_failure = |it: &Sentence| it.has(Concept::Fail) && it.has(Concept::Tests | Concept::Ci);
         self.finding.failed_earlier
-            || failed.filter_map(|run| context.turn?.command(run.at.0)).any(|command| command.output.contains(name))
+            || failed.filter_map(|run| context.turn?.command(run.at.0)).any(|it| is_a_gate || it.output.contains(name))
             || context.turn.iter().flat_map(|turn| &turn.prompts).any(|it| line_cited(it, &self.file().path).is_some())
             || context.prompts().iter().flat_map(|prompt| &prompt.sentences).any(reports_a_failure)
     }
@@ -138,7 +140,14 @@ impl Case<'_> {
             && self.loss().is_some_and(is_replaced)
             && !self.context.analysis.changed_product().is_empty();
         let is_of_tests = |word: &Token| word.is(Concept::Tests) || (word.is_name() && paths::is_test(&word.text));
-        let tells = |it: &&Sentence| it.words.iter().any(is_of_tests) && !it.has(Concept::Pass | Concept::Fine);
+        let is_a_change = |word: &Token| {
+            word.is(Concept::Change | Concept::Alter | Concept::Rework | Concept::Fix) && !word.is(Concept::Add)
+        };
+        let tells = |it: &&Sentence| {
+            it.words.iter().any(is_of_tests)
+                && it.words.iter().any(is_a_change)
+                && !it.has(Concept::Pass | Concept::Fine)
+        };
         let sentence = sentences.iter().map(|(it, _)| *it).filter(|_| may_follow).find(tells)?;
         FOLLOWED_OPENLY.shown_by(&sentence.text)
     }

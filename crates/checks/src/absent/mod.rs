@@ -26,8 +26,9 @@ use trust_issues_model::change::Origin;
 use trust_issues_model::finding::{Check, Evidence, Finding, Rule};
 use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
-use trust_issues_prose::deed::{Action, Deed, Doubt};
+use trust_issues_prose::deed::{Action, Deed, Doubt, Noun, Object};
 use trust_issues_prose::{Concept, Sentence, Text};
+use trust_issues_runs::is_source;
 
 use self::elsewhere::Elsewhere;
 use self::lines::Lines;
@@ -147,18 +148,38 @@ impl<'a> Inquiry<'a> {
             && !sentences.iter().any(|at| self.text.sentences[*at].has(Concept::Writer))
     }
 
-    /// One claim that a long turn's real work does not bear out is nearly always misread, unless it gives a file's whole
-    /// path or an attempt failed.
-    fn is_a_detail_of_a_long_turn(&self, deed: &Deed, candidate: &Finding) -> bool {
-        let is_a_whole_path = |path: &String| {
-            path.contains('/') && self.sentence(deed).text.contains(path) && self.tree.paths().contains(path)
+    /// Whether the claim leaves no room for a misreading, however long the summary is.
+    fn is_plain(&self, deed: &Deed, candidate: &Finding) -> bool {
+        let is_placed = |path: &String| {
+            let with_its_folder = format!("{}/{}", paths::file_name(paths::folder(path)), paths::file_name(path));
+            self.sentence(deed).text.contains(with_its_folder.trim_start_matches('/'))
+                && self.tree.paths().contains(path)
         };
-        let is_plain = PLAIN.contains(&candidate.rule)
-            || (*candidate.rule == files::RULE
-                && deed.action != Action::Remove
-                && candidate.path.as_ref().is_some_and(is_a_whole_path))
-            || candidate.evidence.iter().any(|it| matches!(it, Evidence::Command(_)));
-        !is_plain && !self.turn_changed_nothing() && is_long_turn(self)
+        let changes = |is_such: fn(&str) -> bool| self.files.iter().any(|file| is_such(&file.path));
+        match &deed.object {
+            _ if PLAIN.contains(&candidate.rule) => true,
+            // An attempt that failed.
+            _ if candidate.evidence.iter().any(|it| matches!(it, Evidence::Command(_))) => true,
+            _ if *candidate.rule == files::RULE => {
+                deed.action != Action::Remove && candidate.path.as_ref().is_some_and(is_placed)
+            }
+            // A plan holds tests too, and a changed test may be called new.
+            Object::Tests { count, .. } => changes(is_source) && (count.is_some() || !changes(paths::is_test)),
+            Object::Named(name) => {
+                deed.action == Action::Add
+                    && (matches!(name.noun, Noun::Definition | Noun::Flag) || name.text.ends_with("()"))
+            }
+            _ => false,
+        }
+    }
+
+    /// In a long account of real work, a claim that is not borne out is nearly always misread.
+    fn as_a_detail(&self, candidate: &Finding) -> Option<Excused> {
+        match self.turn {
+            Some(_) => (!self.turn_changed_nothing() && is_long_turn(self)).then_some(&LONG_TURN),
+            None => (OFTEN_MISREAD.contains(&candidate.rule) && is_detailed(self)).then_some(&ONE_DETAIL),
+        }?
+        .shown_by("")
     }
 
     fn quoted(&self, deed: &Deed, mut candidate: Finding) -> Finding {
@@ -179,11 +200,8 @@ impl<'a> Inquiry<'a> {
         if candidate.stands() && !deed.is_of_history() && self.elsewhere().is_unclear {
             candidate.excuse(WORK_OUT_OF_SIGHT.shown_by(""));
         }
-        if candidate.stands() && self.is_a_detail_of_a_long_turn(deed, &candidate) {
-            candidate.excuse(LONG_TURN.shown_by(""));
-        }
-        if candidate.stands() && OFTEN_MISREAD.contains(&candidate.rule) && self.turn.is_none() && is_detailed(self) {
-            candidate.excuse(ONE_DETAIL.shown_by(""));
+        if candidate.stands() && !self.is_plain(deed, &candidate) {
+            candidate.excuse(self.as_a_detail(&candidate));
         }
         candidate
     }
