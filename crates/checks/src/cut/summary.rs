@@ -72,8 +72,13 @@ impl<'a> Summary<'a> {
     }
 
     pub(crate) fn sentences(self) -> Vec<(&'a Sentence, Roots)> {
+        self.sentences_that(|_| true)
+    }
+
+    /// Roots are costly, and this may be asked for each loss.
+    fn sentences_that(self, holds: impl Fn(&Sentence) -> bool) -> Vec<(&'a Sentence, Roots)> {
         let mut all: Vec<(&Sentence, Roots)> = Vec::new();
-        for (sentence, words) in self.clauses() {
+        for (sentence, words) in self.clauses().filter(|(sentence, _)| holds(sentence)) {
             match all.last_mut() {
                 Some((last, roots)) if std::ptr::eq(*last, sentence) => roots.extend(roots_of(words)),
                 _ => all.push((sentence, roots_of(words))),
@@ -184,8 +189,8 @@ impl<'a> Summary<'a> {
     /// A sentence that speaks of tests, of what is now otherwise, and of these words.
     pub(super) fn outdating_tests(self, roots: &Roots) -> Option<&'a Sentence> {
         let is_of_both = |it: &Sentence| it.has(C::Now | C::NoLonger) && it.words.iter().any(is_of_tests);
-        let mut all = self.sentences().into_iter();
-        all.find(|(it, own)| is_of_both(it) && own.intersection(roots).count() >= SHARED_WORDS).map(|(it, _)| it)
+        let mut all = self.sentences_that(is_of_both).into_iter();
+        all.find(|(_, own)| own.intersection(roots).count() >= SHARED_WORDS).map(|(it, _)| it)
     }
 
     /// Whether it opens by telling of work on tests, other than that they were added, mended or run.
