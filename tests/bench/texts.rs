@@ -150,7 +150,7 @@ pub(crate) fn claim(fault: Fault, edited: usize, more_bytes: usize) -> String {
     claim.extend((0..edited).map(|file| format!("- Updated `{}` to follow the shared layout.\n", fault.path(file))));
     claim += "\nNo production code had to change. All tests pass.\n";
     let paragraph = "\nThe helper `scale@` in `packages/module@.ts` multiplies by @. I checked its callers, and they don't \
-                     depend on the order. Updated `tests/totals0.test.ts` for size @, and the tests pass.\n";
+                     depend on the order. Updated `tests/totals0.test.ts` in round @, and the tests pass.\n";
     claim.extend((0..more_bytes / (paragraph.len() + 12)).map(|n| numbered(paragraph, n)));
     claim
 }
