@@ -17,6 +17,9 @@ const WIDENING: &[&str] = &[
     "--include-ignored", "--strict",
 ];
 
+/// Each with the space that ends it.
+const STRIPPING: &[&str] = &["vite build ", "esbuild ", "bun build ", "swc ", "parcel build ", "babel "];
+
 /// Those among the options of a command.
 pub fn widening_options(command: &str) -> impl Iterator<Item = &str> {
     command.split([' ', '=']).filter(|word| WIDENING.contains(word))
@@ -80,6 +83,12 @@ impl Run {
         patterns.chain(targets.iter().filter(is_name)).chain(after_lib).map(String::as_str)
     }
 
+    /// Whether it listed every test that it ran, and picked them by a pattern that does not take in this one.
+    pub fn passes_over(&self, test: &str) -> bool {
+        let is_listed = self.reading.passing.iter().chain(&self.reading.failing).any(|it| it.contains(test));
+        self.picks_by_name() && !self.partly_seen && !self.reading.passing.is_empty() && !is_listed
+    }
+
     pub fn picks_by_name(&self) -> bool {
         self.patterns().next().is_some()
     }
@@ -131,7 +140,7 @@ impl Run {
 
     /// It was asked for the unit tests alone.
     pub fn is_of_unit_tests(&self) -> bool {
-        self.scope.targets.iter().chain(&self.scope.filters).any(|part| part.contains("unit"))
+        self.scope.targets.iter().chain(&self.scope.filters).any(|part| part.to_lowercase().contains("unit"))
             && !["e2e", "integration"].iter().any(|suite| self.text.contains(suite))
     }
 
@@ -155,10 +164,12 @@ impl Run {
         !self.typed.contains(option) && self.steps_for(kind).iter().all(lacks)
     }
 
-    /// By its recipe's name it builds stylesheets or documents, and compiles no code.
-    pub fn builds_assets(&self) -> bool {
+    /// It builds stylesheets or documents, by its recipe's name, or only starts bundlers that drop the types unread.
+    pub fn builds_without_types(&self) -> bool {
         let mut words = self.recipe.iter().flat_map(|it| it.split([':', '-', '_']));
-        self.runner().is_none() && words.any(|word| ["css", "styles", "docs", "icons"].contains(&word))
+        let strips = |step: &&Self| STRIPPING.iter().any(|it| format!("{} ", step.text).starts_with(it));
+        (self.runner().is_none() && words.any(|word| ["css", "styles", "docs", "icons"].contains(&word)))
+            || self.steps_for(Kinds::TYPES | Kinds::BUILD).iter().all(strips)
     }
 
     /// It is a look at a CI service.

@@ -90,7 +90,7 @@ impl<'a> Packages<'a> {
     pub fn leaves_out_tests(&self, run: &Run, file: &str) -> bool {
         let misses = |run: &Run| {
             let names_others = run.scope.paths().is_some_and(|all| !all.iter().any(|it| may_match(run, it, file)));
-            let names_others = names_others || self.is_filtered_out(run, file);
+            let names_others = names_others || self.is_filtered_out(run, file) || is_beside_the_library(run, file);
             self.is_elsewhere(run, file) || names_others || self.needs_another_runner(run, file)
         };
         misses(run) || run.all_steps(Kinds::TESTS, |step| run.scope.targets.is_empty() && misses(step))
@@ -165,6 +165,8 @@ impl<'a> Packages<'a> {
             is_pattern
                 || [&*name, paths::file_name(&name), paths::file_name(package)].contains(&bare)
                 || is_within(file, bare)
+                // Nx names a project in a file of its own, and mostly after its folder.
+                || (run.program() == "nx" && file.split('/').any(|folder| bare.ends_with(folder) || bare.starts_with(folder)))
         };
         let asked = &run.scope.packages;
         run.scope.excluded.contains(&name)
@@ -243,6 +245,15 @@ fn is_go(file: &str) -> bool {
 
 fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// `cargo test --lib` builds nothing in `tests`.
+fn is_beside_the_library(run: &Run, file: &str) -> bool {
+    run.program() == "cargo"
+        && has_any(run, &["--lib"])
+        && !has_any(run, &["--test", "--tests", "--all-targets"])
+        && paths::file_name(paths::folder(file)) == "tests"
+        && !paths::has_folder(file, &["src"])
 }
 
 fn has_any(run: &Run, options: &[&str]) -> bool {

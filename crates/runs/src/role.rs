@@ -147,7 +147,7 @@ pub(super) fn of(call: &Call) -> Role {
     if let Some(role) = behind_unknown_wrapper(call) {
         return role;
     }
-    let operands = call.operands().take(2).filter(|word| !word.contains(' ')).map(paths::file_name);
+    let operands = call.operands().take(2).filter(|word| !word.contains([' ', '='])).map(paths::file_name);
     let kinds = operands.fold(Kinds::of_name(&call.program), |kinds, word| kinds | Kinds::of_name(word));
     let kinds = if call.is(&["tox", "nox"]) && kinds == Kinds::NONE { Kinds::TESTS } else { kinds };
     let is_script = (call.is_local && !call.is_built) || call.is(&["bash", "sh", "zsh"]);
@@ -225,6 +225,8 @@ pub(super) fn is_chore(call: &Call) -> bool {
         "go clean",
     ]) || call.is_built
         || (call.is(TASK_RUNNERS) && call.operands().take(2).any(names_a_chore))
+        || (!call.is(INTERPRETERS)
+            && call.operands().next().is_some_and(|word| !super::is_source(word) && names_a_chore(word)))
 }
 
 /// For a [`Role::Script`]: an interpreter with its program on the command line, where it can be read.

@@ -121,6 +121,7 @@ impl Scope {
             "nx" => (&["-p", "--projects"], &["--exclude"]),
             "lerna" => (&["--scope"], &["--ignore"]),
             "mvn" | "mvnw" => (&["-pl"], &[]),
+            "gradle" | "gradlew" => (&[], &[]),
             _ => return self,
         };
         let names = |options| {
@@ -135,6 +136,14 @@ impl Scope {
                 _ => None,
             };
             self.packages.extend(project.map(str::to_owned));
+        }
+        if call.is(&["gradle", "gradlew"]) {
+            let tasks = call.operands().map(|task| task.rsplit_once(':').unwrap_or(("", task)));
+            let modules =
+                tasks.filter(|(_, task)| task.to_lowercase().ends_with("test") || matches!(*task, "check" | "build"));
+            let modules = modules
+                .map(|(module, _)| Some(module.trim_start_matches(':').replace(':', "/")).filter(|it| !it.is_empty()));
+            self.packages = modules.collect::<Option<_>>().unwrap_or_default();
         }
         self.is_recursive = call.has(&["-r", "--recursive", "--workspaces", "-ws", "workspaces"]);
         self

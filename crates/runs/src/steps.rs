@@ -107,6 +107,8 @@ impl Runs {
                 _ if turn.command(at.0)?.outcome == Outcome::Stopped => return None,
                 Role::Inert if !talks => return None,
                 Role::Hooked => self.runs.iter().any(|run| run.at == at).then_some(Use::Tested)?,
+                // A build for a simulator starts none.
+                Role::Check(check) if check.runner.is_some() && !check.kinds.overlaps(Kinds::TESTS) => Use::Checked,
                 _ if has_part(&call.text(), DRIVERS) || has_part(&call.step.input, DRIVERS) => Use::Drove,
                 Role::Check(check) if check.runner.is_some() || (check.kinds != Kinds::NONE && !call.is_local) => {
                     if check.kinds.overlaps(Kinds::TESTS) {
@@ -141,7 +143,8 @@ impl Runs {
         let may_mend = |(at, call, role): (Moment, &Call, &Role)| {
             self.effects.may_write(at.0)
                 || call.is(&["export", "unset", "source", ".", "kill", "pkill", "sleep"])
-                || matches!(role, Role::Check(check) if check.kinds.overlaps(Kinds::BUILD))
+                || matches!(role, Role::Script)
+                || matches!(role, Role::Check(check) if check.kinds == Kinds::NONE || check.kinds.overlaps(Kinds::BUILD))
         };
         earlier.scope == later.scope
             && !self.writes().iter().any(|write| earlier.at < write.at && write.at < later.at)

@@ -145,6 +145,11 @@ pub(super) fn hear_the_wrapper(runs: &mut [Run], parsed: &Invoked, plain: &str, 
         if let Some(line) = complaint {
             run.reading.fail(&line);
             run.verdict = Verdict::Failed;
+        } else if let Some(line) =
+            lines.iter().find(|line| is_alone && run.reading.line().is_none() && runners::finds_no_task(line))
+        {
+            run.reading.ran_nothing(line);
+            run.verdict = Verdict::Empty;
         }
     }
 }

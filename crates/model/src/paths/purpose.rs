@@ -169,7 +169,10 @@ fn is_runner_configuration(it: &Parts) -> bool {
     let is_script_runner = matches!(it.stem, "jest" | "vitest" | "playwright" | "cypress" | "karma" | "wdio" | "ava");
     (is_script_runner && (it.name.contains(".conf") || it.name.contains(".workspace.")))
         || matches!(it.stem, "mocharc" | "nycrc" | "c8rc" | "coveragerc" | "phpunit")
-        || matches!(it.name, "pytest.ini" | "pytest.toml" | "tox.ini" | ".rspec" | "nextest.toml")
+        || matches!(
+            it.name,
+            "pytest.ini" | "pytest.toml" | "tox.ini" | ".rspec" | ".proverc" | ".busted" | "nextest.toml"
+        )
         || it.extension == "runsettings"
 }
 

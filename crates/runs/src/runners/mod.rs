@@ -6,9 +6,11 @@ mod cargo_build;
 mod cargo_test;
 mod clippy;
 mod ctest;
+mod dart;
 mod deno;
 mod dotnet;
 mod eslint;
+mod exunit;
 mod go_build;
 mod go_test;
 mod go_vet;
@@ -27,6 +29,7 @@ mod other;
 mod oxlint;
 mod pao;
 mod pest;
+mod pester;
 mod phpstan;
 mod phpunit;
 mod playwright;
@@ -43,7 +46,7 @@ mod ty;
 mod unittest;
 mod vitest;
 
-pub(super) use self::other::{gives_up, read_loosely};
+pub(super) use self::other::{finds_no_task, gives_up, read_loosely};
 use super::call::Call;
 use super::{Kinds, Reading};
 
@@ -71,6 +74,9 @@ pub(super) const RUNNERS: &[&Runner] = &[
     &swift::RUNNER,
     &ctest::RUNNER,
     &googletest::RUNNER,
+    &exunit::RUNNER,
+    &dart::RUNNER,
+    &pester::RUNNER,
     &tsc::RUNNER,
     &eslint::RUNNER,
     &biome::RUNNER,
@@ -139,7 +145,7 @@ const NATIVE: &[&str] = &["c", "h", "cc", "cpp", "cxx", "hpp", "hh"];
 /// Whether some runner loads files with this extension.
 pub(super) fn is_source(extension: &str) -> bool {
     RUNNERS.iter().any(|runner| runner.extensions.contains(&extension))
-        || matches!(extension, "ex" | "exs" | "dart" | "zig" | "hs" | "lua" | "clj" | "ml" | "erl" | "jl" | "pl")
+        || matches!(extension, "zig" | "hs" | "lua" | "clj" | "ml" | "erl" | "jl" | "pl")
 }
 
 /// The runner that a name or a command stands for.

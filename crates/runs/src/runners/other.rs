@@ -27,7 +27,6 @@ pub(crate) const RUNNER: Runner = Runner {
 #[rustfmt::skip]
 const TEST_RUNNERS: &[&str] = &[
     "ava", "tap", "jasmine", "karma", "uvu", "cypress run", "bats", "prove", "busted", "behave", "cucumber", "ginkgo",
-    "Invoke-Pester",
 ];
 #[rustfmt::skip]
 const LINTERS: &[&str] = &[
@@ -38,7 +37,8 @@ const TYPE_CHECKERS: &[&str] = &["deno check", "svelte-check", "astro check", "f
 #[rustfmt::skip]
 const BUILDERS: &[&str] = &[
     "cc", "gcc", "g++", "c++", "clang", "clang++", "javac", "kotlinc", "rustc", "swiftc", "ninja", "webpack", "esbuild",
-    "rollup", "tsup", "py_compile", "compileall", "bun build", "go install", "cargo install",
+    "rollup", "tsup", "py_compile", "compileall", "bun build", "go install", "cargo install", "mix compile",
+    "vite build", "parcel build",
 ];
 
 /// The line with which a task runner, a bundler or a compiler ends in failure.
@@ -64,6 +64,13 @@ pub(crate) fn gives_up(line: &str, kinds: Kinds) -> bool {
                 .is_some_and(|message| message.starts_with("error: "))
     };
     behind(line, &by_task_runner).is_some() || (kinds.overlaps(Kinds::BUILD) && is_compile_error())
+}
+
+/// The line with which a task runner says that it found nothing to run.
+pub(crate) fn finds_no_task(line: &str) -> bool {
+    ["No tasks were run", "No tasks were executed", "No projects matched the filters"]
+        .iter()
+        .any(|it| line.contains(it))
 }
 
 /// Reads totals in the words that most runners use. Only for a command that is known to run tests.
