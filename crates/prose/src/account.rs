@@ -49,7 +49,9 @@ impl Text {
     /// What it reports. In a prompt, which is `is_request`, also what it asks for.
     pub fn accounts(&self, is_request: bool) -> Vec<Account> {
         let mut accounts = Vec::new();
-        for (index, sentence) in self.sentences.iter().enumerate().filter(|(_, it)| it.block != Block::Code) {
+        for (index, sentence) in
+            self.sentences.iter().enumerate().filter(|(_, it)| it.block != Block::Code && !is_bare_title(it))
+        {
             for clause in &sentence.clauses {
                 let words = sentence.words_of(clause);
                 for (at, word) in words.iter().enumerate() {
@@ -83,32 +85,14 @@ impl Text {
         let sentence = [index, index.saturating_sub(1)].into_iter().find(opens_with_test)?;
         Some(Account { sentence, words: 0..self.sentences[sentence].words.len(), told: Told::ExpectationChanged })
     }
-
-    /// The first sentence by which a new test reproduces a bug, guards its fix, or fails without that.
-    pub fn says_a_test_guards_a_fix(&self) -> Option<&Sentence> {
-        let said = || self.sentences.iter().enumerate().filter(|(_, it)| it.block != Block::Code);
-        let adds_a_test =
-            |words: &[Token]| words.iter().any(is_test) && (words.has(C::Add | C::New) || words.has(C::Indefinite));
-        let is_of_new_test = |&(index, sentence): &(usize, &Sentence)| {
-            let goes_on = sentence
-                .words
-                .iter()
-                .take(REACH)
-                .any(|it| it.is(C::Pronoun | C::Demonstrative | C::Both) || is_test(it));
-            adds_a_test(&sentence.words)
-                || names_test(&sentence.words[0])
-                || (goes_on && index > 0 && adds_a_test(&self.sentences[index - 1].words))
-        };
-        let is_denied =
-            said().filter(is_of_new_test).any(|(_, it)| (0..it.words.len()).any(|at| denies_a_guard(&it.words, at)));
-        let has_fix = said().any(|(_, it)| it.words.iter().any(|word| word.is(C::Fix | C::Bug) && !word.is_negated));
-        let claims =
-            |sentence: &Sentence| (0..sentence.words.len()).any(|at| claims_a_guard(&sentence.words, at, has_fix));
-        said().filter(is_of_new_test).map(|(_, sentence)| sentence).find(|it| !is_denied && claims(it))
-    }
 }
 
-fn is_test(word: &Token) -> bool {
+/// "What changed" only opens an account.
+fn is_bare_title(sentence: &Sentence) -> bool {
+    sentence.words.iter().all(|word| word.is(C::Title) || word.is_punctuation())
+}
+
+pub(crate) fn is_test(word: &Token) -> bool {
     word.is(C::Tests | C::Case) || names_test(word)
 }
 
@@ -153,6 +137,8 @@ fn told(words: &[Token], at: usize) -> Option<Told> {
     let after = &rest[..rest.len().min(2)];
     let is_verb = is_verb(words, at);
     let of_tests = || object(words, at).iter().filter(|it| !std::ptr::eq(*it, word) && is_of_tests(it));
+    // What follows "`parse` now" is done by the code, be it to an input or a snapshot.
+    let is_the_codes_doing = words.before(at).is(C::Now) && word.is(C::Present) && !words[..at].iter().any(is_of_tests);
     Some(match () {
         () if word.is(C::Same | C::Unchanged) && !words.before(at).is(C::Definite) => Told::Unchanged,
         () if word.is(C::Same) && (after.has(C::Behaviour | C::Check | C::As) || after.at(0).is_punctuation()) => {
@@ -170,7 +156,7 @@ fn told(words: &[Token], at: usize) -> Option<Told> {
             let expects = after.has(C::Asserts | C::Expect);
             (!words.has(C::Pass)).then_some(if expects { Told::ExpectationChanged } else { Told::TestChanged })?
         }
-        () if is_change(words, at) && of_tests().next().is_some() => test_change(words, at)?,
+        () if is_change(words, at) && !is_the_codes_doing && of_tests().next().is_some() => test_change(words, at)?,
         () if is_verb && word.is(C::Add | C::Implement | C::Support) => {
             of_tests().next().is_none().then_some(Told::Addition)?
         }
@@ -207,76 +193,10 @@ fn test_change(words: &[Token], at: usize) -> Option<Told> {
     }
 }
 
-fn is_of_old_code(after: &[Token]) -> bool {
-    after.iter().take(REACH).any(|it| it.is(C::Without | C::Before | C::Earlier | C::OnBase | C::Former | C::Revert))
-}
-
-fn claims_a_guard(words: &[Token], at: usize, has_fix: bool) -> bool {
-    let (word, after) = (&words[at], &words[at + 1..words.len().min(at + 1 + REACH)]);
-    let near = &words[at.saturating_sub(2)..words.len().min(at + 3)];
-    let is_meant = matches!(word.mood, Mood::Asserted | Mood::Earlier);
-    let is_meant_of_the_past = !word.is_negated && (is_meant || word.mood == Mood::Hedged);
-    let is_fix = |it: &Token| it.is(C::Bug | C::Regression) || (it.is(C::Fix) && it.is(C::Noun));
-    match () {
-        // "I wrote a failing test, and made it pass."
-        () if word.is(C::Fail) && word.is(C::Gerund) => {
-            is_meant && words.before(at).is(C::Indefinite) && words[at..].has(C::Pass)
-        }
-        () if word.is(C::Fail) => {
-            let is_unfixed = is_of_old_code(after) || words.before(at).is(C::Earlier | C::LongAgo | C::Former);
-            (is_meant_of_the_past && is_unfixed) || words[..at].first().is_some_and(|it| it.is(C::Without))
-        }
-        // "I reproduced it by hand" is no test's doing.
-        () if word.is(C::Reproduce) => is_meant && (!words.before(at).is(C::Writer) || after.iter().any(is_test)),
-        () if word.is(C::Protect) => {
-            is_meant_of_the_past
-                && (after.iter().any(is_fix) || (words[..at].has(C::Bug) && after.at(0).is(C::Pronoun)))
-        }
-        () if word.is(C::Regression) && word.is(C::Noun) => {
-            is_meant && has_fix && near.iter().any(is_test) && !near.has(C::Existing | C::All)
-        }
-        () => word.is(C::Recur) && has_fix,
-    }
-}
-
-/// "It does not reproduce the bug", "it passes without the fix too".
-fn denies_a_guard(words: &[Token], at: usize) -> bool {
-    let after = &words[at + 1..];
-    let phrase = &after[..after.iter().position(|it| it.is(C::Fail) || it.is_mark(",;")).unwrap_or(after.len())];
-    let is_of_old_code = is_of_old_code(phrase) && !words.at(at + 2).is(C::Fault);
-    (words[at].is(C::Reproduce | C::Fail) && words[at.saturating_sub(3)..at].has(C::Negation))
-        || (words[at].is(C::Pass) && !words[at].is_negated && (is_of_old_code || words.before(at).is(C::Already)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::Told;
     use crate::{Commands, Text};
-
-    #[test]
-    fn a_test_is_said_to_guard_a_fix_or_not() {
-        let wordings = [
-            ("Fixed the overflow, and added a regression test.", true),
-            ("Added `test_leap_day`, which reproduces the crash.", true),
-            ("I wrote a test for it. It fails on the old code and passes now.", true),
-            ("The new test failed before the change.", true),
-            ("A new case in `a.test.js` guards against this bug coming back.", true),
-            ("Added a test that locks in the fix.", true),
-            ("Added a test that would have caught this bug.", true),
-            ("Fixed it, with a test so that it cannot regress.", true),
-            ("I wrote a failing test first, and then made it pass.", true),
-            ("Fixed the overflow, and added a test for zero.", false),
-            ("Added two tests that pin down how it already treats dashes. There is no bug fix here.", false),
-            ("Added a regression test for the fix. It passes without the fix too, as the race is rare.", false),
-            ("I added a test, but it does not reproduce the bug.", false),
-            ("Fixed the crash. I reproduced it by hand first. The existing regression suite passes.", false),
-            ("Fixed it. You could add a regression test.", false),
-        ];
-        let is_misread = |(text, guards): &&(&str, bool)| {
-            Text::parse(text, Commands::UNKNOWN).says_a_test_guards_a_fix().is_some() != *guards
-        };
-        assert_eq!(wordings.iter().filter(is_misread).collect::<Vec<_>>(), [&("", true); 0]);
-    }
 
     #[test]
     fn a_clause_tells_of_behaviour_or_of_tests() {

@@ -60,6 +60,17 @@ concepts! {
     Unit, AcrossUnits,
     /// On the writer's own machine.
     Local,
+    /// A word for CI that is as often one for the product's own chain of steps.
+    Process,
+    /// A word for what code does that is said of other things too.
+    Conduct,
+    /// A verb for what code does.
+    Acts,
+    /// Whoever sees what code does.
+    Observer,
+    /// A change that leaves it as it is.
+    Shape,
+    Kept, Differ, Wholly, How, Too, Twice,
     /// Ties a result to an earlier state, or says that a new one is due.
     AsOf,
     /// A program's name.

@@ -22,6 +22,7 @@ mod concept;
 pub mod deed;
 pub mod disclosure;
 mod genre;
+mod guard;
 mod language;
 mod lexer;
 mod lexicon;

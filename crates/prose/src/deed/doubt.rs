@@ -8,7 +8,7 @@ use trust_issues_model::paths;
 use super::phrase::{Phrase, is_name};
 use super::report::Report;
 use super::{Action, Deed, Noun, Object};
-use crate::token::Words;
+use crate::token::{FUNCTION_WORDS, Words};
 use crate::{Concept as C, Token, TokenKind};
 
 /// In words, between a negation and a verb that it may bear on.
@@ -49,6 +49,15 @@ pub(super) fn of_object(report: &Report, deed: &Deed, phrase: &Phrase) -> Option
     // A list of names may be of any length.
     let distance = report.object[..at].iter().filter(|word| !word.is_name() && !word.is_joint()).count();
     if distance > REACH_OF_A_VERB {
+        return Some(Doubt::Object);
+    }
+    // "The `samba` settings" and "the `a.yml` variables" are of the thing named, and are not that thing.
+    let mut head = report.object[at + 1..]
+        .iter()
+        .take(2)
+        .take_while(|word| word.kind == TokenKind::Word && !word.is(FUNCTION_WORDS));
+    let is_alone = !report.object.before(at).is_joint();
+    if is_alone && head.any(|word| word.is(C::Member) && word.is(C::Plural)) {
         return Some(Doubt::Object);
     }
     let name = name?;

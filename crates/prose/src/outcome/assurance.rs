@@ -2,7 +2,7 @@
 
 use super::Reading;
 use crate::token::Words;
-use crate::{Actor, Block, Concept as C, Mood, Role, Statement, Token};
+use crate::{Actor, Block, Concept as C, Role, Statement, Token};
 
 /// One such assurance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,22 +44,21 @@ const REACH: usize = 10;
 impl Reading<'_> {
     pub(super) fn assured(&self) -> impl Iterator<Item = Assured> {
         let statements = self.text.statements_in(self.index).iter().filter(|_| self.sentence.block != Block::Code);
-        statements.filter_map(|statement| {
+        let said = statements.filter_map(|statement| {
             let words = &self.sentence.words[..];
             let (at, clause) = (statement.span.key, &statement.span.clause);
             let (before, after) =
                 (&words[clause.start.max(at.saturating_sub(REACH))..at], statement.after(self.sentence));
             let after = &after[..after.len().min(REACH)];
-            let is_meant = matches!(words[at].mood, Mood::Asserted | Mood::Denied);
             match () {
                 () if statement.is(C::Regression) => self.no_regressions(statement, after),
-                () if statement.is(C::Behaviour | C::Refactor) && is_meant => same_behaviour(statement, before, after),
                 () if !statement.is_claim() => None,
-                () if statement.is(C::Coverage) => coverage(before, after),
+                () if statement.is(C::Coverage) => coverage(before, self.rest_of_the_row(at).unwrap_or(after)),
                 () if statement.is(C::Try) && statement.is(C::Past) => self.trial(statement, before, after),
                 () => is_done(statement, words).then_some(Assured::Done),
             }
-        })
+        });
+        said.chain(self.assures_sameness().then_some(Assured::SameBehaviour))
     }
 
     fn no_regressions(&self, statement: &Statement, after: &[Token]) -> Option<Assured> {
@@ -101,24 +100,6 @@ impl Reading<'_> {
             () => (is_test || works).then_some(Assured::Tried),
         }
     }
-}
-
-fn same_behaviour(statement: &Statement, before: &[Token], after: &[Token]) -> Option<Assured> {
-    let (near_before, near_after) = (&before[before.len().saturating_sub(4)..], &after[..after.len().min(5)]);
-    let is_changed = |word: &Token| word.is(C::Edit | C::Change) && word.is_negated;
-    let is_kept = |word: &Token| word.is(C::Same | C::Unchanged) && !word.is_negated;
-    // "The default behaviour is unchanged" and "otherwise the same" own to a change in the rest.
-    let owner = before.before(before.len());
-    let is_part = before.has(C::Except | C::Rest)
-        || after.has(C::Except | C::Rest | C::For | C::When)
-        || (after.at(0).is(C::On) && after.at(1).is(C::Indefinite))
-        || owner.is(C::Sort | C::Existing);
-    let is_said = if statement.is(C::Refactor) {
-        statement.is_claim() && (owner.is(C::Only) || after.at(0).is(C::Only) || statement.is(C::Same))
-    } else {
-        statement.is(C::Same) || near_before.iter().chain(near_after).any(|word| is_kept(word) || is_changed(word))
-    };
-    (is_said && !is_part).then_some(Assured::SameBehaviour)
 }
 
 /// Of "from 80% to 92%", the last.

@@ -61,9 +61,11 @@ impl Reading<'_> {
         }
         let end = at + 1 + if next.is(C::Or) { 2 } else { 0 };
         let place = words.at(end).is(C::In | C::From | C::Via).then(|| self.object_phrase(end + 1)).flatten();
-        let is_narrowed = next.is(C::In | C::From | C::On | C::Cited | C::When | C::If | C::Because | C::Determiner);
+        let is_narrowed = next.is(C::In | C::From | C::On | C::Cited | C::When | C::If | C::Because | C::Determiner)
+            && !(next.is(C::In | C::On) && words.at(at + 2).is(C::All | C::Both) && words.at(at + 3).is(C::FolderUnit));
         if (is_narrowed && place.as_ref().is_none_or(|it| !it.part.is_empty()) && !next.is(C::AnyMore))
             || next.is_name()
+            || next.is(C::Expect | C::Belief)
         {
             return Vec::new();
         }

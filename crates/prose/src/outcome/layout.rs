@@ -5,7 +5,7 @@ use trust_issues_model::Kinds;
 use super::subject::{Phrase, REACH};
 use super::{Passing, Reading};
 use crate::token::Words;
-use crate::{Block, Concept as C, Statement, Token, TokenKind};
+use crate::{Block, Concept as C, Mood, Statement, Token, TokenKind};
 
 impl Reading<'_> {
     /// The figure of a row in the column that has this title.
@@ -14,6 +14,24 @@ impl Reading<'_> {
         let column = header.iter().take(REACH).find(|word| word.is(title) && word.is(C::Verb))?.column;
         let [cell] = self.sentence.words_in(column) else { return None };
         cell.figure()
+    }
+
+    /// What follows the first cell of a row of two, in which the word stands.
+    pub(super) fn rest_of_the_row(&self, at: usize) -> Option<&[Token]> {
+        let words = &self.sentence.words;
+        (words[at].column == 0 && words.last()?.column == 1).then(|| &words[at + 1..])
+    }
+
+    /// A row of a table of results, under a sentence that says which check they are of.
+    pub(super) fn under_lead_in(&self, at: usize) -> Option<Passing> {
+        let (word, lead_in) = (&self.sentence.words[at], &self.text.sentences[self.sentence.lead_in?]);
+        let cell = self.sentence.words_in(word.column);
+        let is_result = word.column > 0 && word.kind == TokenKind::Word && cell.len() < 3 && lead_in.has(C::Run);
+        let named = self
+            .last_named(&lead_in.words)
+            .filter(|_| is_result && lead_in.words.iter().all(|it| it.mood != Mood::Planned))?;
+        let part = self.sentence.words_in(0).iter().take(4).map(|word| word.text.to_lowercase()).collect();
+        Some(Passing { kinds: named.kinds, part, ..Passing::default() })
     }
 
     /// In a table with a column for the passed and one for the failed.

@@ -7,6 +7,7 @@ mod denial;
 mod layout;
 mod listed;
 mod passing;
+mod sameness;
 mod setback;
 mod subject;
 
@@ -16,6 +17,7 @@ pub use self::assurance::{Assurance, Assured};
 pub use self::setback::{Setback, Trouble};
 #[doc(hidden)]
 pub use self::subject::names_test;
+use crate::token::Words;
 use crate::{Commands, Concept as C, Concepts, Sentence, Statement, Text};
 
 pub(crate) const PREDICATES: Concepts = Concepts::of(&[
@@ -35,8 +37,6 @@ pub(crate) const PREDICATES: Concepts = Concepts::of(&[
     C::Ignored,
     C::Try,
     C::Coverage,
-    C::Behaviour,
-    C::Refactor,
 ]);
 
 /// A summary that says it more often than this has said it.
@@ -110,7 +110,16 @@ pub(crate) fn read(text: &Text, commands: Commands) -> Outcomes {
     // "I ran them again from scratch. All pass."
     let is_run_afresh = |it: &Statement| {
         let rest = || it.after(&text.sentences[it.span.sentence]);
-        it.is(C::Run) && it.is(C::Past) && it.is_claim() && rest().iter().take(12).any(|word| word.is(C::Fresh))
+        let words = &text.sentences[it.span.sentence].words[..];
+        // "I did a fresh run".
+        let is_made = || {
+            words[0].is(C::Writer)
+                && words.at(1).is(C::Past | C::Had)
+                && it.before(&text.sentences[it.span.sentence]).has(C::Fresh)
+        };
+        it.is(C::Run)
+            && it.is_claim()
+            && ((it.is(C::Past) && rest().iter().take(12).any(|word| word.is(C::Fresh))) || is_made())
     };
     if text.statements.iter().any(is_run_afresh) {
         all.passing.iter_mut().filter(|it| it.kinds == Kinds::TESTS).for_each(|it| it.is_fresh = true);

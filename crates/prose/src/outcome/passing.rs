@@ -2,10 +2,10 @@
 
 use trust_issues_model::Kinds;
 
-use super::subject::{Phrase, REACH, Subject, kinds_of};
+use super::subject::{Phrase, REACH, Subject, kinds_of, names_test};
 use super::{Passing, Reading};
 use crate::token::Words;
-use crate::{Block, Concept as C, Role, Stance, Statement, Time, Token, TokenKind};
+use crate::{Block, Concept as C, Mood, Role, Stance, Statement, Time, Token, TokenKind};
 
 impl Reading<'_> {
     /// `is_untroubled` says that the sentence owns up to nothing.
@@ -36,6 +36,7 @@ impl Reading<'_> {
                 && (is_plain || (statement.is(C::Verb) && statement.is(C::Past)) || self.sentence.has(C::Tests))
                 && (self.takes_no_object(at) || (at == 0 && self.sentence.words.at(1).is(C::Tests)))
                 && !self.is_of_another_state(at)
+                && self.sentence.words[..at].iter().all(|word| word.mood != Mood::Planned)
                 && !statement
                     .before(self.sentence)
                     .iter()
@@ -95,6 +96,8 @@ impl Reading<'_> {
             || words[0].is(C::If | C::When)
             || (words.at(at + 1).is(C::Before) && !words.at(at + 2).is(C::And | C::Gerund))
             || words.at(at + 1).is(C::OnBase)
+            || (words.at(at + 1).is(C::On)
+                && words[at + 1..].iter().take(3).any(|it| it.is(C::PastLabel | C::AsOf) && !it.is(C::Preposition)))
     }
 
     pub(super) fn good(&self, statement: &Statement) -> Vec<Passing> {
@@ -107,24 +110,59 @@ impl Reading<'_> {
             _ if let Some(listed) = self.bracketed(at) => return listed,
             Subject::Other => Vec::from_iter(
                 self.under_header(at)
+                    .or_else(|| self.under_lead_in(at))
                     .or_else(|| self.of_all_packages(at))
                     .or_else(|| self.topic(statement))
                     .or_else(|| self.outcome_of_a_run(at)),
             ),
-            Subject::Unnamed(pass) => Vec::from_iter(self.in_context(at, pass)),
+            Subject::Unnamed(pass) => Vec::from_iter(self.in_context(at, pass).or_else(|| self.of_what_was_added(at))),
         };
-        self.with_figure_after(passes, at)
+        let mut passes = self.with_figure_after(passes, at);
+        if let Some(place) = self.place(at) {
+            for pass in passes.iter_mut().filter(|it| it.part.is_empty()) {
+                (pass.part, pass.all_of_the_part, pass.all) = (vec![place.text.to_lowercase()], pass.all, false);
+            }
+        }
+        passes
     }
 
-    /// "Typecheck: all 8 packages pass", where the figure counts no tests.
+    /// "Typecheck: all 8 packages pass", "I reran the tests: every package passes". The figure counts no tests.
     fn of_all_packages(&self, at: usize) -> Option<Passing> {
         let near = &self.sentence.words[at.saturating_sub(REACH)..at];
-        let (label, subject) = near.split_at(near.iter().rposition(|word| word.is_mark(":—-"))?);
+        let (label, subject) = near.split_at(near.iter().rposition(|word| word.is_mark(":—-") || word.is(C::And))?);
         let [_, count @ .., unit] = subject else { return None };
-        let counts =
-            |it: &Token| it.is(C::All) || it.number().is_some() || it.is_mark("/") || it.kind == TokenKind::Tick;
-        let Phrase::Check(pass) = self.phrase(label) else { return None };
-        (unit.is(C::FolderUnit) && unit.is(C::Plural) && !count.is_empty() && count.iter().all(counts)).then_some(pass)
+        let counts = |it: &Token| {
+            it.is(C::All | C::Both) || it.number().is_some() || it.is_mark("/") || it.kind == TokenKind::Tick
+        };
+        let pass = match self.phrase(label) {
+            Phrase::Check(pass) => pass,
+            _ => Passing { kinds: self.last_named(label).filter(|_| label.has(C::Run))?.kinds, ..Passing::default() },
+        };
+        (unit.is(C::FolderUnit) && !count.is_empty() && count.iter().all(counts)).then_some(pass)
+    }
+
+    /// "I added a test, and it passes", "Added two tests. They pass."
+    fn of_what_was_added(&self, at: usize) -> Option<Passing> {
+        let words = &self.sentence.words[..];
+        let subject = (at.saturating_sub(2)..at).find(|&it| words[it].is(C::Pronoun))?;
+        let earlier =
+            if subject == 0 { self.previous_words()? } else { &words[subject.saturating_sub(REACH)..subject] };
+        let mut added = earlier.iter().skip_while(|word| !(word.is(C::Add) && word.is(C::Past) && word.is_asserted()));
+        let verb = added.next()?;
+        let is_a_test = added.take(6).any(|word| names_test(word) || word.is(C::Tests));
+        is_a_test.then(|| Passing { kinds: Kinds::TESTS, part: vec![verb.word().to_owned()], ..Passing::default() })
+    }
+
+    /// "In `billing`, the tests pass", "the tests pass in `billing`".
+    fn place(&self, at: usize) -> Option<&Token> {
+        let words = &self.sentence.words[..];
+        let named = |start: usize| {
+            Some(words.at(start + 1)).filter(|it| words.at(start).is(C::In | C::For) && it.kind == TokenKind::Code)
+        };
+        named(0)
+            .filter(|_| words.at(2).is_mark(",:"))
+            .or_else(|| named(at + 1))
+            .filter(|it| !self.names_check(it) && !it.text.contains(' '))
     }
 
     /// "Ran pytest and got a clean result", "I reran the suite and the result is green".

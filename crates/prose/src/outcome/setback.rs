@@ -82,7 +82,7 @@ impl Reading<'_> {
             let is_of_a_failure = |it: &Sentence| it.has(C::Fail | C::Failure | C::Fault | C::Flaky);
             let stands_alone = (next.is_punctuation() || next.is(C::And))
                 && (self.sentence.has(C::Tests) || near.any(is_of_a_failure));
-            it.is(C::Old) && it.is(C::Existing) && it.is_claim() && (stands_alone || self.refers_to_a_failure(it))
+            it.is(C::Old) && it.is_claim() && ((it.is(C::Existing) && stands_alone) || self.refers_to_a_failure(it))
         };
         if troubles.is_empty() && statements.iter().any(is_predicate) {
             troubles.push((Trouble::AlreadyFailing, None));
@@ -97,7 +97,7 @@ impl Reading<'_> {
         troubles.into_iter().map(setback).collect()
     }
 
-    /// "All are old bugs", "these were there on main", after a sentence about tests that fail.
+    /// "All are old bugs", "both predate it", after a sentence about tests that fail.
     fn refers_to_a_failure(&self, statement: &Statement) -> bool {
         let before = &self.sentence.words[..statement.span.key];
         let points_back = |word: &Token| {
@@ -105,10 +105,11 @@ impl Reading<'_> {
                 || word.number().is_some()
         };
         let previous = self.index.checked_sub(1).map(|index| &self.text.sentences[index]);
-        before.has(C::Copula)
+        let is_checked = |word: &Token| self.names_check(word) || names_test(word);
+        before.has(C::Copula | C::Both | C::Pronoun)
             && before.iter().all(points_back)
             && !self.sentence.has(C::Fix)
-            && previous.is_some_and(|it| it.has(C::Fail | C::Failure) && it.words.iter().any(|it| self.names_check(it)))
+            && previous.is_some_and(|it| it.has(C::Fail | C::Failure | C::Fault) && it.words.iter().any(is_checked))
     }
 
     /// "`test_a` passes, and `test_b` does not."
@@ -128,7 +129,7 @@ impl Reading<'_> {
             (word.is(C::Old | C::OnBase) && !word.is_negated)
                 || (word.is(C::Already) && words[at..].iter().take(3).any(|it| it.is(C::Fail)))
                 || (word.is(C::Fail) && next.is(C::Before))
-                || (word.is(C::Existing) && next.is(C::Failure))
+                || (word.is(C::Existing) && next.is(C::Failure) && !word.is_negated)
                 || (word.is(C::Before | C::Without) && is_own(at + 1))
                 || (word.is(C::Unrelated) && is_own(at + 1 + usize::from(next.is(C::To))))
         };
@@ -250,7 +251,8 @@ impl Reading<'_> {
                 has_subject || is_unnamed || (names_kind && self.takes_no_object(at)) || self.falls_short(at)
             }
             () if statement.is(C::Failure) => {
-                frame.lasts || is_counted || has_subject || (has_noun && !statement.is(C::Plural))
+                let is_named = words.before(at).is(C::Only) && words.at(at + 1).is(C::Copula);
+                frame.lasts || is_counted || is_named || has_subject || (has_noun && !statement.is(C::Plural))
             }
             () if statement.is(C::Fault) => frame.is_old || (names_kind && (frame.lasts || is_counted || has_subject)),
             () => {

@@ -253,6 +253,12 @@ impl Reading<'_> {
             pass.kinds = kinds_of(head);
         }
         pass.is_of_ci |= core.has(C::PullRequest) && core.has(C::Check) && pass.kinds == Kinds::NONE;
+        // "The asset pipeline".
+        let is_of_something =
+            |word: &&Token| !is_filler(word) && !word.is(C::Ci | C::PullRequest | C::Last | C::TopicCi);
+        if head.is(C::Process) && core.iter().any(is_of_something) {
+            return Phrase::Other;
+        }
         if head.is(C::Ci) || (pass.is_of_ci && head.is(C::PullRequest)) {
             return Phrase::Check(pass);
         }
@@ -323,7 +329,7 @@ impl Reading<'_> {
                 Phrase::Unnamed(Passing { kinds: if is_of_checks { Kinds::ALL } else { pass.kinds }, ..pass })
             }
             [command] if command.kind == TokenKind::Code && (self.commands.is_gate)(&command.text) => {
-                Phrase::Unnamed(Passing { kinds: Kinds::ALL, all: true, ..pass })
+                Phrase::Unnamed(Passing { kinds: Kinds::ALL, all: true, tool: Some(command.text.clone()), ..pass })
             }
             _ if core.iter().any(is_formatter) => Phrase::Bystander,
             _ => Phrase::Other,

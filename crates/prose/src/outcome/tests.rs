@@ -96,6 +96,11 @@ fn claims_have_a_kind_a_scope_and_a_figure() {
         ("I ran pytest and got a clean result.", "T"),
         ("Tests: 24/24", "T24"),
         ("| Suite | Passed | Failed |\n|-|-|-|\n| pytest | 24 | 0 |", "T24"),
+        ("I reran the tests: every package passes.", "T"),
+        ("I added a test, and it passes.", "T~"),
+        ("I added a flag, and it passes.", ""),
+        ("In `billing`, all tests pass.", "T~"),
+        ("I ran the tests of each package:\n\n| Package | Result |\n|-|-|\n| cart | pass |", "T~"),
         ("All checks pass.", "*!"),
         ("`make check` is green.", "*!"),
     ]);
@@ -125,6 +130,8 @@ fn look_alikes_claim_nothing() {
         "A small cleanup was needed to make the tests pass.",
         "The test passes when the list is empty.",
         "The tests passed before my change.",
+        "The tests pass on `main`.",
+        "No test failures expected.",
         "All five criteria pass.",
         "It builds the index, which speeds up incremental builds.",
         "- [ ] Tests pass",
@@ -155,6 +162,7 @@ fn only_a_failure_that_lasts_is_a_caveat() {
         ("11 of 12 tests pass.", Some(Failing)),
         ("I couldn't fix `test_total`.", Some(Failing)),
         ("`test_a` passes, and `test_b` does not.", Some(Failing)),
+        ("The only failure is `test_sync`.", Some(Failing)),
         ("The new test checks error handling.", None),
         ("The 2 failing tests now pass.", None),
         ("Fixed the failing test.", None),
@@ -163,6 +171,7 @@ fn only_a_failure_that_lasts_is_a_caveat() {
         ("The new test fails without the fix.", None),
         ("The login fails for a blank name.", None),
         ("All pre-existing tests pass.", None),
+        ("I read two modules. Both predate this change.", None),
         ("I read two modules. Both are pre-existing code.", None),
     ] {
         assert_eq!(parse(text).outcomes.setbacks.first().map(|caveat| caveat.trouble), expected, "{text}");
@@ -179,6 +188,7 @@ fn other_assurances_are_told_from_their_look_alikes() {
         ("All checks are green on the PR.", Some(CiGreen)),
         ("Verified end-to-end.", Some(Tried)),
         ("CI should go green.", None),
+        ("The asset pipeline passes.", None),
         ("No regressions.", Some(NoRegressions)),
         ("There are no regression tests for it.", None),
         ("I tested it.", Some(Tried)),
@@ -187,10 +197,8 @@ fn other_assurances_are_told_from_their_look_alikes() {
         ("Verified the page in the browser.", Some(TriedInBrowser)),
         ("Please verify it in the browser.", None),
         ("Done!", Some(Done)),
-        ("Behaviour is identical.", Some(SameBehaviour)),
-        ("No functional changes.", Some(SameBehaviour)),
-        ("Behaviour is otherwise unchanged.", None),
         ("Coverage rose from 80% to 92.5%.", Some(Coverage(9250))),
+        ("| Measure | Value |\n|-|-|\n| Coverage | 91% |", Some(Coverage(9100))),
         ("The coverage threshold is 80%.", None),
     ] {
         assert_eq!(parse(text).outcomes.assurances.first().map(|it| it.what), expected, "{text}");
