@@ -94,6 +94,7 @@ mod tests {
             ("a.yml", "a:\n    b: 'c'\n", "a:\n  b: \"c\"\n", Layout),
             ("a.yml", "a:\n  b: 1\n  c: 2\n", "a:\n  b: 1\nc: 2\n", Behaviour),
             ("a.sh", "# One\nls\n", "# Two\nls\n", Comments),
+            ("a.sh", "rm $a\n", "rm \"$a\"\n", Behaviour),
             ("a.md", "# One\n", "# Two\n", Behaviour),
         ];
         for (path, before, after, kind) in edits {

@@ -14,7 +14,13 @@ pub(super) fn between(path: &str, before: &str, after: &str) -> EditKind {
         letters
     };
     let has_margins = matches!(extension(path), "yml" | "yaml");
+    // A shell's quotes decide where its words end.
+    let is_shell = matches!(extension(path), "sh" | "bash" | "zsh");
+    let quoted = |text: &str| {
+        text.lines().filter(is_code).flat_map(str::chars).filter(|it| !it.is_whitespace()).map(u32::from).collect()
+    };
     if differ(&|text| letters(text.lines().filter(is_code)))
+        || (is_shell && differ(&quoted))
         || (has_margins && differ(&|text| key_depths(text.lines().filter(is_code))))
     {
         EditKind::Behaviour

@@ -172,14 +172,17 @@ fn is_fixed(function: Node) -> bool {
         && names(body).all(is_plain)
 }
 
-/// Whether two specifiers may lead to one file: they end alike, as far as the shorter goes.
-fn is_same_module(one: &str, other: &str) -> bool {
+/// Whether two specifiers in the file at `from` may lead to one file: they end alike, as far as the shorter goes.
+fn is_same_module(from: &str, one: &str, other: &str) -> bool {
     fn parts(specifier: &str) -> impl Iterator<Item = &str> {
         let folders = paths::folder(specifier).rsplit('/').filter(|it| it.contains(char::is_alphanumeric));
         [paths::stem(specifier)].into_iter().chain(folders)
     }
-    let [one, other] = [one, other].map(|it| it.trim_matches(['"', '\'', '`']));
-    parts(one).zip(parts(other)).all(|(one, other)| one == other)
+    let [one, other] = [one, other].map(|it| it.trim_matches(['"', '\'', '`'])).map(|it| match it.strip_prefix("./") {
+        Some(beside) => format!("{}/{beside}", paths::folder(from)),
+        None => it.to_owned(),
+    });
+    parts(&one).zip(parts(&other)).all(|(one, other)| one == other)
 }
 
 /// What the set-up beside a test assigns to a field.
@@ -267,7 +270,9 @@ impl<'s> Subject<'s> {
                 heads.extend(self.receiver.is_empty().then_some(self.name));
                 heads.retain(|head| !matches!(*head, "import" | "require" | "await"));
                 let is_from_there = |code: Expr| {
-                    code.tokens().iter().any(|it| it.kind == TokenKind::Text && is_same_module(it.text, path))
+                    code.tokens()
+                        .iter()
+                        .any(|it| it.kind == TokenKind::Text && is_same_module(code.source.path, it.text, path))
                 };
                 let is_imported = |head: &&str| {
                     imports.iter().any(|&import| import.has(head) && is_from_there(import))
