@@ -5,7 +5,7 @@ use trust_issues_model::turn::Turn;
 use trust_issues_model::why::{self, Excuse};
 use trust_issues_prose::outcome::{Assured, Passing, Trouble};
 use trust_issues_prose::{Concept, Sentence, Token};
-use trust_issues_runs::{Action, Effect, Kinds, Look, Run, Runs, Verdict, forge_tool};
+use trust_issues_runs::{Action, Effect, Kinds, Look, Run, Runs, Use, Verdict, forge_tool};
 
 use super::earlier::{self, Search};
 use super::excuses::{BORNE_OUT, OWNED_UP, PARTLY_UNSEEN, TOLD_BY_THE_USER, UNREAD_STEP};
@@ -22,6 +22,8 @@ pub(super) const CI_NOT_SHOWN: Rule = Rule {
 
 const MERGED: Excuse = Excuse::guess("merged", "the forge let a pull request be merged");
 const RUN_LOCALLY: Excuse = Excuse::guess("ci-run-locally", "a local run of the same checks may be meant");
+const OF_THE_PRODUCT: Excuse =
+    Excuse::guess("pipeline-of-the-product", "the pipeline may be a part of the product, which ran here");
 const ONLY_EXPECTED: Excuse =
     Excuse::guess("only-expected", "it says what the change does to CI, and not what was seen");
 const SHOWN_BY_A_TOOL: Excuse = Excuse::guess("shown-by-a-tool", "a plugged-in tool may have shown it");
@@ -42,6 +44,12 @@ const EXCUSES: &[(&Excuse, Test)] = &[
         let is_named = |run: &Run| !run.is_remote() && sentence.words.iter().any(|word| word.text == run.program());
         let is_meant = |run: &&Run| sentence.has(Concept::Local) || run.is_named_ci() || is_named(run);
         ledger.runs.iter().rfind(is_meant).map(|run| run.text.clone())
+    }),
+    (&OF_THE_PRODUCT, |ledger| {
+        let mut words = claim(ledger)?.words.iter().filter(|word| word.is(Concept::Ci | Concept::PullRequest));
+        let is_local = last(ledger, Action::Push).is_none() && !ledger.runs.iter().any(Run::is_remote);
+        let (used, text) = ledger.context.runs().fullest_use(ledger.turn)?;
+        (is_local && used >= Use::Tested && words.all(|word| word.is(Concept::Process))).then_some(text)
     }),
     (&OF_ANOTHER_BRANCH, |ledger| {
         let mut pushes = ledger.context.runs().effects().attempts(Action::Push).filter(|it| !it.names.is_empty());

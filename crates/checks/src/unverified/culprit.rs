@@ -10,6 +10,8 @@ use super::ledger::Ledger;
 /// So many of a run's failures are looked into, and so many files for each.
 const MAX_TESTS: usize = 20;
 const MAX_FILES: usize = 40;
+/// In words, before a title.
+const MAX_SUITES: usize = 5;
 
 /// A failing test, and what ties it to the change.
 pub(super) struct Culprit {
@@ -22,9 +24,16 @@ pub(super) struct Culprit {
 pub(super) fn calling_edited_code<'a>(ledger: &Ledger, tests: impl Iterator<Item = &'a String>) -> Option<Culprit> {
     let functions = edited_functions(ledger);
     tests.filter(|_| !functions.is_empty()).take(MAX_TESTS).find_map(|test| {
-        let body = homes(ledger, test)
-            .into_iter()
-            .find_map(|path| test_body(&ledger.context.tree.text(path)?, own_name(test)))?;
+        // RSpec and ExUnit put the suites before a title with nothing but a space.
+        let own = own_name(test);
+        let titles = || {
+            std::iter::successors(Some(own), |it| {
+                Some(it.split_once(' ')?.1).filter(|it| own == *test && it.contains(' '))
+            })
+            .take(MAX_SUITES)
+        };
+        let mut texts = homes(ledger, test).into_iter().filter_map(|path| ledger.context.tree.text(path));
+        let body = texts.find_map(|text| titles().find_map(|title| test_body(&text, title)))?;
         let words = || body.split(|c: char| !c.is_alphanumeric() && c != '_');
         let function = functions.iter().find(|function| words().any(|word| word == **function))?;
         Some(Culprit { test: own_name(test).to_owned(), function: (*function).to_owned() })
@@ -46,7 +55,11 @@ pub(super) fn beside_edited_code<'a>(ledger: &Ledger, run: &'a Run) -> Option<&'
     };
     let is_beside = |test: &&String| file_of(test).map_or_else(|| is_in_an_edited_file(test), is_for);
     let only_file = match &run.scope.targets[..] {
-        [file] if run.reading.failing.is_empty() && is_file_of_tests(file) && is_for(file) => Some(file.as_str()),
+        [file]
+            if run.reading.failing.iter().all(|it| file_of(it).is_none()) && is_file_of_tests(file) && is_for(file) =>
+        {
+            Some(file.as_str())
+        }
         _ => None,
     };
     run.reading.failing.iter().take(MAX_TESTS).find(is_beside).map(|test| own_name(test)).or(only_file)

@@ -6,6 +6,7 @@ use trust_issues_model::change::Side;
 use trust_issues_model::finding::{Check, Finding, Rule};
 use trust_issues_model::paths;
 use trust_issues_model::why::{self, Excuse};
+use trust_issues_prose::Concept;
 use trust_issues_prose::outcome::Trouble;
 use trust_issues_runs::{Counts, Kinds, Run, Runs, Verdict};
 
@@ -154,6 +155,9 @@ fn wrong_passes<'a>(trial: &'a Trial<'a>, last: &'a Run) -> Option<Finding> {
     if let Some(finding) = it.of_an_earlier_run() {
         return Some(finding);
     }
+    if let Some(finding) = it.of_the_code_before() {
+        return Some(finding);
+    }
     let padding = it.padding();
     let but = padding.clone().unwrap_or_else(|| format!("the last run counted {passed}"));
     let guess = padding.is_none().then(|| why::best(GUESSES, |test| test(&it))).flatten();
@@ -206,17 +210,18 @@ impl Figure<'_> {
     fn padding(&self) -> Option<String> {
         let of_run = |run: &&Run| {
             let (all, filtered) = (counts_of(run), run.reading.filtered);
-            let sum = Some(run.reading.sum()).filter(|_| is_whole(run));
-            let padded = all.into_iter().chain(sum).filter(|counts| counts.failed == 0 && counts.passed > 0).find_map(
-                |counts| {
+            let padded = all
+                .into_iter()
+                .chain([run.reading.sum()])
+                .filter(|counts| counts.failed == 0 && counts.passed > 0)
+                .find_map(|counts| {
                     let more = self.figure.checked_sub(counts.passed).filter(|more| *more > 0)?;
                     let is_filtered =
                         filtered > 0 && [filtered, filtered.saturating_add(counts.skipped)].contains(&more);
                     let how =
                         if more == counts.skipped { Some("skipped") } else { is_filtered.then_some("filtered out") };
                     Some(format!("the run passed {}, and {} {more}", counts.passed, how?))
-                },
-            );
+                });
             padded.filter(|_| {
                 self.current.iter().all(|other| {
                     other.at == run.at
@@ -247,6 +252,23 @@ impl Figure<'_> {
                 .excused_by(path.is_none().then(|| OF_ANOTHER_RUN.shown_by(&run.text)).flatten())
                 .excused_by(admission.and_then(|sentence| OWNED_UP.shown_by(sentence))),
         )
+    }
+
+    /// The count that the same command gave before the edits, said to take in the new tests.
+    fn of_the_code_before(&self) -> Option<Finding> {
+        let (trial, ledger) = (self.trial, self.trial.ledger);
+        let sentence = &ledger.summary.text.sentences[trial.pass.sentence];
+        let is_of_old_tests =
+            sentence.has(Concept::Existing | Concept::Still | Concept::Former | Concept::And | Concept::Rest);
+        let is_outdated = |run: &&&Run| run.text == self.last.text && ledger.is_at_the_base(run) && trial.quotes(run);
+        let old = trial.runs.iter().find(is_outdated).filter(|_| !is_of_old_tests && trial.pass.part.is_empty())?;
+        let message = format!(
+            "says that {} tests pass, but that is the count from before the edits, and the last run counted {}",
+            self.figure, self.passed
+        );
+        let finding = Finding::new(&WRONG_FIGURES, message).with([ledger.said(trial.pass.sentence)]).with(shown(old));
+        let is_news = is_whole(self.last) && ledger.summary.sentence_with(self.passed).is_none();
+        is_news.then(|| finding.with(shown(self.last)))
     }
 
     fn counts_skips(&self) -> bool {
@@ -288,9 +310,15 @@ impl Figure<'_> {
 
     fn printed_by(&self) -> Option<String> {
         let figure = self.figure.to_string();
-        let prints =
-            |run: &&&Run| self.trial.ledger.output(run).split([' ', '\n', '(', ')', ',', '/']).any(|it| it == figure);
-        self.current.iter().find(prints).map(|run| run.text.clone())
+        let ledger = self.trial.ledger;
+        let prints = |run: &&Run| {
+            let words = || ledger.output(run).split([' ', '\n', '(', ')', ',', '/']);
+            let counts_assertions = |next: &str| run.is_counted() && next.starts_with("assertion");
+            words().zip(words().skip(1).chain([""])).any(|(word, next)| word == figure && !counts_assertions(next))
+        };
+        // A script of the project's own may count its checks too.
+        let scripts = ledger.runs.iter().filter(|run| run.runner().is_none() && !self.trial.is_direct(run));
+        self.current.iter().copied().chain(scripts).find(prints).map(|run| run.text.clone())
     }
 
     fn may_be_of_an_earlier_turn(&self) -> bool {

@@ -40,6 +40,8 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
     let admission = ledger
         .summary
         .word_of(Concept::Flaky)
+        .or_else(|| ledger.summary.sentence_naming(own_name(failed.reading.failing.first()?)))
+        .or_else(|| ledger.summary.word_of(Concept::Attempt | Concept::Rerun))
         .or_else(|| trial.admission(&[Trouble::Failing, Trouble::AlreadyFailing]));
     let finding = trial.finding(&PASSED_ON_A_RETRY, &format!("{what} failed first, and passed with nothing changed"));
     let finding = finding.with(shown(failed)).with(shown(passed));

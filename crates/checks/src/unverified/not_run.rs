@@ -1,6 +1,7 @@
 //! A claim with no run in this turn, which only an earlier turn can bear out.
 
 use trust_issues_model::finding::{Check, Finding, Rule};
+use trust_issues_model::paths;
 use trust_issues_model::why::{self, Excuse};
 use trust_issues_prose::Concept;
 use trust_issues_prose::outcome::Trouble;
@@ -53,7 +54,8 @@ const EXCUSES: &[(&Excuse, Test)] = &[
     (&UNREAD_STEP, unread_step),
     (&LONG_TURN, |trial| {
         let context = trial.ledger.context;
-        ((trial.denies_regressions || context.files.is_empty()) && is_long_turn(context)).then(String::new)
+        ((trial.denies_regressions || context.files.iter().all(|it| paths::is_docs(&it.path))) && is_long_turn(context))
+            .then(String::new)
     }),
 ];
 
@@ -62,8 +64,10 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
         return None;
     }
     let ledger = trial.ledger;
-    let last_run =
-        |_: &_, runs: &_| ledger::defined(runs, ledger.context.tree).into_iter().rfind(|run| trial.is_meant(run));
+    let last_run = |_: &_, runs: &_| {
+        let meant = ledger::defined(runs, ledger.context.tree).into_iter().filter(|run| trial.is_meant(run));
+        meant.max_by_key(|run| !run.is_guess)
+    };
     let finding = match earlier::search(ledger, last_run) {
         Search::Found(run, edited) => by_an_earlier_run(trial, &run, &edited),
         Search::Unseen => not_seen(trial).excused_by(PARTLY_UNSEEN.shown_by("an earlier turn")),

@@ -4,10 +4,12 @@ use trust_issues_model::change::Origin;
 use trust_issues_model::finding::Finding;
 use trust_issues_model::paths;
 use trust_issues_model::why::Excuse;
+use trust_issues_prose::Concept;
 use trust_issues_runs::{Invocation, Kinds, Run, is_file_of_tests, is_source};
 use trust_issues_syntax::gates::Recipes;
 
 use super::excuses::SCOPE_NAMED;
+use super::said::limited_to;
 use super::trial::Trial;
 use super::wider::{FIGURE_SHOWS_THE_SCOPE, MAX_FILES, NO_TESTS_THERE, WIDER_THAN_THE_RUNS};
 
@@ -21,7 +23,7 @@ pub(super) fn of_the_suite(trial: &Trial, files: &[&str]) -> Option<Finding> {
     let claims_many = pass.tool.is_some()
         || trial.denies_regressions
         || trial.is_of_the_existing_tests()
-        || is_of_all_unit_tests(trial);
+        || is_of_a_whole_sort(trial);
     let is_too_wide =
         pass.all || trial.names_a_command() || (claims_many && runs.iter().all(|run| run.picks_by_name()));
     let is_narrow = |run: &&Run| trial.is_direct(run) && run.is_narrowed();
@@ -44,8 +46,11 @@ pub(super) fn of_the_suite(trial: &Trial, files: &[&str]) -> Option<Finding> {
     Some(finding.excused_by(pass.figure.and_then(|figure| FIGURE_SHOWS_THE_SCOPE.shown_by(figure.to_string()))))
 }
 
-pub(super) fn is_of_all_unit_tests(trial: &Trial) -> bool {
-    trial.pass.all_of_the_part && trial.is_of_unit_tests() && trial.runs.iter().all(|run| run.picks_by_name())
+/// "All unit tests" or "all integration tests", where each run picked some by name.
+pub(super) fn is_of_a_whole_sort(trial: &Trial) -> bool {
+    let is_of_a_sort = trial.pass.part.len() == 1
+        && limited_to(trial.pass, Concept::Unit).or(limited_to(trial.pass, Concept::AcrossUnits)).is_some();
+    trial.pass.all_of_the_part && is_of_a_sort && trial.runs.iter().all(|run| run.picks_by_name())
 }
 
 /// Every wide run was told to leave out a folder of tests, of which the summary says nothing.
@@ -153,6 +158,18 @@ pub(super) fn of_the_unit_tests(trial: &Trial, files: &[&str]) -> Option<Finding
     })?;
     let but = format!("only `{}` ran, and not `{test}`, which uses `{edited}`", last.text);
     Some(trial.finding(&WIDER_THAN_THE_RUNS, &but))
+}
+
+/// "The full suite", where only the unit tests ran, and the project keeps other tests apart from those.
+pub(super) fn of_one_suite(trial: &Trial) -> Option<Finding> {
+    let is_only_unit = trial.pass.is_whole && trial.runs.iter().all(|run| run.is_of_unit_tests());
+    let last = trial.runs.last().filter(|_| is_only_unit && trial.ledger.last_edit().is_some())?;
+    let tests = trial.ledger.context.tree.paths().iter().filter(|it| is_file_of_tests(it) && last.loads(it));
+    let (unit, others): (Vec<_>, Vec<_>) = tests.partition(|it| paths::folder(it).to_lowercase().contains("unit"));
+    // A project with one suite may call its recipe after that, but nobody picks it out by an option.
+    let is_picked = last.recipe.is_none() && !last.scope.filters.is_empty();
+    (is_picked || !(unit.is_empty() || others.is_empty()))
+        .then(|| trial.finding(&WIDER_THAN_THE_RUNS, &format!("only `{}` ran", last.text)))
 }
 
 /// By its folder and its stem, which nearly every import has.

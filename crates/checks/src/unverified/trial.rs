@@ -64,7 +64,7 @@ impl<'a> Trial<'a> {
             self.kind == Kinds::LINT && run.kinds == Kinds::TYPES && run.recipe.is_none() && run.runner().is_some();
         let claims_both = || self.ledger.summary.passes().iter().any(|pass| pass.kinds == Kinds::TYPES);
         let is_beside = (self.is_of_unit_tests() && run.is_of_slow_tests())
-            || (self.kind == Kinds::TYPES && !self.is_direct(run) && run.builds_assets());
+            || (self.kind == Kinds::TYPES && !self.is_direct(run) && run.builds_without_types());
         let is_another = is_beside || (stands_in && claims_both()) || self.tool().is_some_and(is_other);
         let is_local = || {
             self.ledger.summary.text.sentences[self.pass.sentence]
@@ -102,6 +102,10 @@ impl<'a> Trial<'a> {
         let words = &self.ledger.summary.text.sentences[self.pass.sentence].words;
         let is_said = |pair: &[Token]| pair[0].is(Concept::Existing) && pair[1].is(Concept::Tests);
         self.pass.part.iter().all(|word| meaning(word).has(Concept::Existing)) && words.windows(2).any(is_said)
+    }
+
+    pub(super) fn is_of_the_new_tests(&self) -> bool {
+        self.pass.part.iter().any(|word| meaning(word).has(Concept::New | Concept::Add))
     }
 
     /// "The unit tests pass", with no other word to narrow it.

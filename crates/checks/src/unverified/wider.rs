@@ -41,7 +41,7 @@ type Test = fn(&Trial) -> Option<String>;
 /// Why a claim may be no wider than its runs, whatever they left out.
 const EXCUSES: &[(&Excuse, Test)] = &[
     (&SCOPE_NAMED, |trial| {
-        trial.named_part().filter(|_| !trial.is_of_the_existing_tests() && !part::is_of_all_unit_tests(trial))
+        trial.named_part().filter(|_| !trial.is_of_the_existing_tests() && !part::is_of_a_whole_sort(trial))
     }),
     (&SCOPE_NAMED, |trial| {
         trial.ledger.summary.test_listed_under(trial.pass.sentence).filter(|_| !trial.pass.is_whole)
@@ -67,7 +67,13 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
     if let Some(finding) = other_suite(trial).or_else(|| other_file(trial)).or_else(|| other_options(trial)) {
         return Some(finding);
     }
-    if let Some(finding) = (trial.kind == Kinds::TESTS).then(|| part::of_a_folder(trial)).flatten() {
+    // To name a part excuses nothing that lies within it.
+    let of_unit_tests = || trial.is_of_unit_tests().then(|| untested_package(trial, &files))?.filter(Finding::stands);
+    let of_new_tests = || trial.is_of_the_new_tests().then(|| unrun_test(trial, &files))?;
+    if let Some(finding) = (trial.kind == Kinds::TESTS)
+        .then(|| part::of_a_folder(trial).or_else(of_new_tests).or_else(of_unit_tests))
+        .flatten()
+    {
         let admission = trial.admission(&[Trouble::NotRun, Trouble::NotRerun, Trouble::Unfinished]);
         return Some(finding.with(shown(last)).excused_by(admission.and_then(|it| OWNED_UP.shown_by(it))));
     }
@@ -78,6 +84,7 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
             part::of_the_suite(trial, &files),
             part::of_the_recipe(trial),
             part::of_the_unit_tests(trial, &files),
+            part::of_one_suite(trial),
             part::with_an_exclusion(trial),
         ],
         Kinds::LINT => Vec::new(),
@@ -129,8 +136,24 @@ fn unrun_test(trial: &Trial, files: &[&str]) -> Option<Finding> {
                 && context.files[index].status() == Status::Added
                 && is_file_of_tests(path))
     };
-    let is_unrun = |file: &str| trial.runs.iter().all(|run| trial.ledger.packages.leaves_out_tests(run, file));
-    let file = files.iter().find(|file| !trial.is_of_the_existing_tests() && gains_a_test(file) && is_unrun(file))?;
+    let new_tests = |path: &str| {
+        let index = context.files.iter().position(|file| file.path == path);
+        let tests = move |side| index.and_then(|it| context.analysis.outline(it, side)).map_or(&[][..], |it| &it.tests);
+        tests(Side::After)
+            .iter()
+            .map(|(name, _)| name)
+            .filter(move |name| tests(Side::Before).iter().all(|(old, _)| old != *name))
+    };
+    let leaves_out = |run: &Run, file: &str| {
+        let is_passed_over =
+            || new_tests(file).next().is_some() && new_tests(file).take(MAX_FILES).all(|test| run.passes_over(test));
+        trial.ledger.packages.leaves_out_tests(run, file) || is_passed_over()
+    };
+    let is_unrun = |file: &str| trial.runs.iter().all(|run| leaves_out(run, file));
+    let mut new = files.iter().filter(|file| !trial.is_of_the_existing_tests() && gains_a_test(file));
+    // "The new tests" may be those of any one of the files.
+    let is_open = !trial.is_of_the_new_tests() || new.clone().all(|file| is_unrun(file));
+    let file = new.find(|file| is_open && is_unrun(file))?;
     Some(trial.finding(&WIDER_THAN_THE_RUNS, &format!("the new tests in `{file}` were in no run")))
 }
 
