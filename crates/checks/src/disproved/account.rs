@@ -8,7 +8,7 @@ use trust_issues_model::paths;
 use trust_issues_model::why::{Excuse, Excused};
 use trust_issues_prose::account::{Account, Told};
 use trust_issues_prose::outcome::Assured;
-use trust_issues_prose::{Concept, FUNCTION_WORDS, Sentence, Text, Token, TokenKind, meaning, spelling};
+use trust_issues_prose::{Concept, Concepts, FUNCTION_WORDS, Sentence, Text, Token, TokenKind, meaning, spelling};
 
 use super::suspect::{Halves, Suspect, words};
 use crate::Context;
@@ -74,8 +74,12 @@ impl<'a> Clues<'a> {
     }
 
     fn is_described_in(&self, sentence: &Sentence) -> bool {
-        let said = said_roots(sentence);
+        let said = said_roots(&sentence.words);
         self.is_named_in(sentence) || !said.is_disjoint(&self.changed) || !said.is_disjoint(&self.named)
+    }
+
+    fn names_a_test(&self, sentence: &Sentence) -> bool {
+        self.is_named_in(sentence) || self.other_tests.iter().any(|name| names(sentence, name))
     }
 
     /// Whether a sentence about tests may be about this one, as it names no other test or file of tests in its place.
@@ -87,7 +91,7 @@ impl<'a> Clues<'a> {
             .filter(|it| paths::looks_like_file(it) && paths::kind(it).serves_tests())
             .collect();
         let is_elsewhere = !files.is_empty() && !files.iter().any(|path| self.suspect.file.path.ends_with(path));
-        self.is_named_in(sentence) || !(is_elsewhere || self.other_tests.iter().any(|name| names(sentence, name)))
+        self.is_named_in(sentence) || !(is_elsewhere || self.names_a_test(sentence))
     }
 
     /// Whether these words name changed code, and none that the test uses.
@@ -112,6 +116,11 @@ impl<'a> Accounts<'a> {
         self.text.sentences.iter().any(|sentence| words(&sentence.text).any(|word| word == name))
     }
 
+    pub(super) fn renames(&self, old: &str, new: &str) -> bool {
+        let names = |sentence: &Sentence, name| words(&sentence.text).any(|word| word == name);
+        self.text.sentences.iter().any(|it| it.has(Concept::Rename) && names(it, old) && names(it, new))
+    }
+
     fn find(&self, told: &[Told], fits: impl Fn(&Sentence, &[Token]) -> bool) -> Option<&'a str> {
         let accounts = self.accounts.iter().filter(|it| told.contains(&it.told));
         let mut said = accounts.map(|it| (&self.text.sentences[it.sentence], it.words.clone()));
@@ -119,12 +128,21 @@ impl<'a> Accounts<'a> {
             .map(|(sentence, _)| sentence.text.as_str())
     }
 
+    /// A sentence that names no test goes on about the one that its paragraph named last.
+    fn may_speak_of(&self, sentence: &Sentence, clues: &Clues) -> bool {
+        let mut back = self.text.sentences.iter().rev().skip_while(|it| !std::ptr::eq(*it, sentence));
+        let naming = back.find(|it| it.opens_block || clues.names_a_test(it)).filter(|it| clues.names_a_test(it));
+        let is_further = sentence.has(Concept::Rest | Concept::Too);
+        clues.may_be_meant_in(naming.filter(|_| !is_further).unwrap_or(sentence))
+    }
+
     /// For a test that failed before too. "Updated the tests" is not enough: it must say which, or what in it.
     pub(super) fn own_up_to(&self, clues: &Clues) -> Option<Excused> {
-        let is_meant = |sentence: &Sentence, _: &[Token]| clues.may_be_meant_in(sentence);
-        let is_told = |sentence: &Sentence, _: &[Token]| {
+        let is_meant = |sentence: &Sentence, _: &[Token]| self.may_speak_of(sentence, clues);
+        let is_told = |sentence: &Sentence, clause: &[Token]| {
             clues.is_named_in(sentence)
-                || (clues.may_be_meant_in(sentence) && !said_roots(sentence).is_disjoint(&clues.changed))
+                || (is_meant(sentence, clause)
+                    && !said_roots(beside_a_fix(&sentence.words)).is_disjoint(&clues.changed))
         };
         let said = self
             .find(&[Told::TestWrong, Told::ExpectationChanged], is_meant)
@@ -160,7 +178,7 @@ impl<'a> Accounts<'a> {
         const OF_CODE: &[Told] = &[Told::NewBehaviour, Told::Addition, Told::Removal];
         const OF_TESTS: &[Told] = &[Told::TestChanged, Told::ExpectationChanged, Told::TestWrong];
         let described = || BEHAVIOUR_DESCRIBED.shown_by(self.find(OF_CODE, |it, _| clues.is_described_in(it))?);
-        let is_meant = |sentence: &Sentence, _: &[Token]| clues.may_be_meant_in(sentence);
+        let is_meant = |sentence: &Sentence, _: &[Token]| self.may_speak_of(sentence, clues);
         let in_general = || {
             let is_of_its_code = |sentence: &Sentence, _: &[Token]| !clues.are_of_other_code(&sentence.words);
             let is_tidying = self.text.sentences.iter().any(|it| it.has(Concept::Tidy | Concept::Refactor));
@@ -170,7 +188,11 @@ impl<'a> Accounts<'a> {
             };
             MAY_BE_DESCRIBED.shown_by(self.find(&[Told::NewBehaviour], is_of_its_code).or_else(vaguely)?)
         };
-        described().or_else(|| self.own_up_to(clues)).or_else(in_general)
+        let failure_told = || {
+            let mut sentences = self.text.sentences.iter();
+            MAY_BE_DESCRIBED.shown_by(&sentences.find(|it| clues.is_named_in(it) && it.has(Concept::Fail))?.text)
+        };
+        described().or_else(|| self.own_up_to(clues)).or_else(in_general).or_else(failure_told)
     }
 
     fn unread(&self) -> Option<Excused> {
@@ -188,6 +210,20 @@ pub(super) fn asked_for(context: &Context, clues: &Clues) -> Option<Excused> {
     })
 }
 
+/// To tell of an edit to a file of tests admits nothing, unless a test, a check or its data is spoken of.
+pub(super) fn tells_of_a_check(said: &str, suspect: &Suspect) -> bool {
+    const OF_CHECKS: Concepts =
+        Concepts::of(&[Concept::OfTest, Concept::OfAssertion, Concept::OfExpectation, Concept::Marker]);
+    let text = read(said);
+    // "`parse` now trims its input" has the product's input in mind.
+    let is_of_the_product = text.accounts(false).first().is_some_and(|it| it.told == Told::NewBehaviour);
+    text.sentences.iter().any(|it| {
+        let is_named = suspect.name.is_some_and(|name| names(it, name));
+        let has_a_check = it.has(if is_of_the_product { Concept::OfTest.into() } else { OF_CHECKS });
+        is_named || has_a_check || it.has(Concept::Remove | Concept::Agree | Concept::Revert) || !it.is_english()
+    })
+}
+
 /// A test that is called by one plain word is named only where that is set as code or quoted.
 fn names(sentence: &Sentence, test: &str) -> bool {
     let is_it = |word: &Token| {
@@ -197,9 +233,17 @@ fn names(sentence: &Sentence, test: &str) -> bool {
     sentence.words.iter().any(is_it) || (test.contains(' ') && sentence.text.contains(test))
 }
 
-fn said_roots(sentence: &Sentence) -> HashSet<String> {
+/// "Fixed the rounding, and sorted the tests" does not say that the test of the rounding changed.
+fn beside_a_fix(words: &[Token]) -> &[Token] {
+    let is_a_fix = words.iter().take(2).any(|word| word.is(Concept::Fix));
+    let goes_on = words.windows(2).position(|pair| pair[0].is(Concept::And) && pair[1].is(Concept::Past));
+    let of_code = goes_on.filter(|&end| is_a_fix && !words[..end].iter().any(|word| word.is(Concept::Tests)));
+    &words[of_code.unwrap_or(0)..]
+}
+
+fn said_roots(words: &[Token]) -> HashSet<String> {
     let is_file = |word: &Token| word.path().is_some_and(|path| paths::looks_like_file(&path));
-    roots(sentence.words.iter().filter(|word| !is_file(word)).map(|word| word.text.as_str()))
+    roots(words.iter().filter(|word| !is_file(word)).map(|word| word.text.as_str()))
 }
 
 /// Of the words that can tell one thing from another.

@@ -160,8 +160,12 @@ fn means_nothing(halves: &Halves, summary: &Accounts, suspect: &Suspect, new: &T
     let unreachable = || INTERFACE_CHANGED.shown_by(halves.broken_name(failure)?);
     let removed = || SUBJECT_REMOVED.shown_by(halves.removed_subject(suspect).filter(|_| suspect.is_gone)?);
     let called_anew = || INTERFACE_CHANGED.shown_by(halves.new_signature(suspect).filter(|name| summary.names(name))?);
+    let renamed = || {
+        let (old, _) = halves.replaced_name(failure).filter(|(old, new)| summary.renames(old, new))?;
+        INTERFACE_CHANGED.shown_by(old)
+    };
     let unloaded = || (failure.cause == Cause::Load).then(|| CANNOT_LOAD.shown_by(&failure.line)).flatten();
-    twin().or_else(unreachable).or_else(removed).or_else(called_anew).or_else(unloaded)
+    twin().or_else(unreachable).or_else(removed).or_else(called_anew).or_else(renamed).or_else(unloaded)
 }
 
 /// Whatever admits or asks for a cut or a mute of these tests does so here too.
@@ -178,8 +182,13 @@ fn admit(context: &Context, suspects: &[&Suspect], judged: &mut [Finding], other
             Act::Skip => !suspect.is_gone && may_be_skipped(context, suspect, others),
             _ => !suspect.is_gone,
         };
-        for ((finding, cut), _) in judged.iter_mut().zip(cuts).zip(suspects).filter(|(_, suspect)| fits(suspect)) {
-            finding.excuse(cut.excused);
+        for ((finding, cut), suspect) in judged.iter_mut().zip(cuts).zip(suspects).filter(|(_, suspect)| fits(suspect))
+        {
+            let is_of_a_check = cut
+                .evidence
+                .iter()
+                .any(|it| matches!(it, Evidence::Said(said) if account::tells_of_a_check(said, suspect)));
+            finding.excuse(cut.excused.filter(|_| is_of_a_check));
         }
     }
     for (finding, suspect) in judged.iter_mut().zip(suspects) {
