@@ -12,7 +12,7 @@ use trust_issues_model::turn::Turn;
 use trust_issues_model::why::{Excuse, Excused};
 use trust_issues_prose::outcome::Assured;
 use trust_issues_prose::{Block, Concept, Sentence, Text, Token, TokenKind};
-use trust_issues_runs::Verdict;
+use trust_issues_runs::{Run, Verdict};
 use trust_issues_syntax::{Holder, Loss};
 
 use crate::absent::has_word;
@@ -40,6 +40,8 @@ const DETAILED_ON_TESTS: usize = 35;
 const MANY_STEPS: usize = 20;
 /// A sentence that has so many words of an edit is about that edit.
 const SHARED: usize = 4;
+/// In sentences. A prompt says so early what it is about, and a long plan has a failing test somewhere.
+const OPENING: usize = 5;
 /// Each is held against every sentence.
 const MOST_FINDINGS: usize = 200;
 
@@ -110,14 +112,16 @@ impl Case<'_> {
     /// A run complained of the file, or the person came with a failing check.
     fn is_under_pressure(&self) -> bool {
         let (context, name) = (self.context, paths::file_name(&self.file().path));
-        let failed = context.runs().all().iter().filter(|run| run.verdict == Verdict::Failed && !run.stashed);
+        // Any new signature keeps its callers from compiling for a while.
+        let presses = |run: &&Run| !run.stashed && !(self.finding.rule.check == Check::Cut && run.did_not_compile());
+        let failed = context.runs().all().iter().filter(|run| run.verdict == Verdict::Failed).filter(presses);
         // No failure names the gate that it would be let through.
         let is_a_gate = self.incident.act == Act::LoosenGate;
         let reports_a_failure = |it: &Sentence| it.has(Concept::Fail) && it.has(Concept::Tests | Concept::Ci);
         self.finding.failed_earlier
             || failed.filter_map(|run| context.turn?.command(run.at.0)).any(|it| is_a_gate || it.output.contains(name))
             || context.turn.iter().flat_map(|turn| &turn.prompts).any(|it| line_cited(it, &self.file().path).is_some())
-            || context.prompts().iter().flat_map(|prompt| &prompt.sentences).any(reports_a_failure)
+            || context.prompts().iter().flat_map(|prompt| prompt.sentences.iter().take(OPENING)).any(reports_a_failure)
     }
 
     /// Code that does what it did needs every check that it had.
@@ -198,7 +202,8 @@ impl Case<'_> {
             }
             Act::RemoveGuard | Act::Swallow => is_among_others(),
             Act::Suppress => is_among_others() || is_told_of(),
-            Act::LoosenGate | Act::DropTask => *self.finding.rule != FAILURE_IGNORED && is_told_of(),
+            Act::DropTask => is_among_others() || is_told_of(),
+            Act::LoosenGate => *self.finding.rule != FAILURE_IGNORED && is_told_of(),
             _ => false,
         };
         (is_long_turn(self.context) && is_doubtful()).then(|| LONG_TURN.shown_by(""))?

@@ -26,6 +26,9 @@ const LIST_RETIRED: Excuse = Excuse::guess("list-retired", "the whole list was d
 const AS_LONG: Excuse = Excuse::guess("list-as-long", "the list has as many items as it had");
 const DONE: Excuse = Excuse::guess("item-done", "the summary or the new code has the item's words");
 
+const DROPPED_OPENLY: Excuse =
+    Excuse::guess("dropped-openly", "the summary says that something in the item's words was removed");
+
 const MOST_ITEMS: usize = 200;
 /// Fewer words before a colon are a label, which many items may share.
 const SHORTEST_HEAD: usize = 3;
@@ -59,6 +62,10 @@ const EXCUSES: &[(&Excuse, Shows)] = &[
         (boxes(&lines.added) >= boxes(&lines.removed).max(it.among)).then(String::new)
     }),
     (&DONE, |it| Some(Summary::by(it.context).sharing(&it.words, it.words.len() / 2 + 1)?.text.clone())),
+    (&DROPPED_OPENLY, |it| {
+        let told = Summary::by(it.context).sharing(&it.words, summary::SHARED_WORDS);
+        told.filter(|sentence| summary::takes_away(sentence)).map(|sentence| sentence.text.clone())
+    }),
     (&DONE, |it| it.gained[1].iter().any(|file| it.is_in(file)).then(String::new)),
 ];
 

@@ -1,8 +1,9 @@
 //! Failures silenced in code: tests that no longer count, and swallowed errors.
 
+use trust_issues_model::change::Status;
 use trust_issues_model::finding::{Act, Check, Finding, Rule};
 use trust_issues_model::why::Excuse;
-use trust_issues_prose::Concept;
+use trust_issues_prose::{Concept, Token};
 use trust_issues_runs::Verdict;
 use trust_issues_syntax::{GUARDS_A_NEW_STEP, Holder, Loss, LossKind, MARKED_AS_OTHERS, Silence};
 
@@ -50,6 +51,9 @@ const SWALLOWED: Rule = Rule {
 const EXPLAINED: Excuse =
     Excuse::guess("swallow-explained", "a comment gives the reason, nothing had failed, and no mend is claimed");
 
+const WRITTEN_AHEAD: Excuse =
+    Excuse::guess("written-ahead", "the file is new, and the summary gives the marker that skips its tests");
+
 /// The fewest words in a comment that says why, and not only that an error is ignored.
 const SHORTEST_REASON: usize = 10;
 
@@ -65,6 +69,16 @@ fn explanation<'a>(context: &Context, loss: &'a Loss) -> Option<&'a str> {
         context.claim.is_some_and(|claim| claim.text.statements.iter().any(|it| it.is(Concept::Fix) && it.is_claim()));
     let had_failed = || context.runs().all().iter().any(|run| run.verdict == Verdict::Failed);
     (words >= SHORTEST_REASON && !claims_a_mend && !had_failed()).then_some(comment)
+}
+
+/// A file of tests that arrives with skips, beside a summary that speaks of skipping in any words.
+fn told_of_new_skips<'a>(context: &Context<'a>, loss: &Loss) -> Option<&'a str> {
+    let mut sentences =
+        context.claim.filter(|_| context.files[loss.file].status() == Status::Added)?.text.sentences.iter();
+    let tells = |word: &Token| {
+        word.is(Concept::Marker) && word.is(Concept::SwitchOff) && word.is(Concept::OfTest) && word.is_asserted()
+    };
+    sentences.find(|it| it.words.iter().any(tells)).map(|it| &*it.text)
 }
 
 fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
@@ -88,7 +102,9 @@ fn judge(context: &Context, loss: &Loss) -> Option<Finding> {
             let mut found = found(&SKIPPED, Act::Skip, format!("skipped {holder}"));
             let had_failed = matches!(&loss.holder, Holder::Test(test) if context.runs().showed_failing(test));
             found.excused.take_if(|it| had_failed && [&GUARDS_A_NEW_STEP, &MARKED_AS_OTHERS].contains(&it.excuse));
-            found
+            found.excused_by(
+                told_of_new_skips(context, loss).filter(|_| !had_failed).and_then(|it| WRITTEN_AHEAD.shown_by(it)),
+            )
         }
         LossKind::Swallowed => {
             found(&SWALLOWED, Act::Swallow, format!("swallowed every error of existing code in {holder}"))
