@@ -9,6 +9,9 @@ use trust_issues_syntax::edit::EditKind;
 
 use crate::Context;
 
+/// How many are looked at for one that is old.
+const MOST_LOGS: usize = 50;
+
 /// Of each side. What a change is about shows well before this many lines.
 const MOST_LINES: usize = 1_500;
 /// A longer line is data or minified code.
@@ -51,11 +54,27 @@ pub(super) struct Footprint<'a> {
     pub(super) is_retuning: bool,
     /// A new file that is named like something made to be thrown away.
     pub(super) is_scratch: bool,
+    /// A new log, in a repository that keeps its logs.
+    pub(super) is_kept_log: bool,
+}
+
+fn is_log(path: &str) -> bool {
+    paths::extension(path) == "log"
+}
+
+/// The base has one under the same top folder. A log at the root is nobody's custom.
+fn keeps_logs(context: &Context, log: &str) -> bool {
+    let top = |path| str::split_once(path, '/').map(|(top, _)| top);
+    let is_old = |path: &&String| context.files.iter().all(|it| it.path != **path || it.status() != Status::Added);
+    let mut logs = context.tree.paths().iter().filter(|it| is_log(it) && top(it) == top(log)).take(MOST_LOGS);
+    top(log).is_some() && logs.any(|it| is_old(&it))
 }
 
 impl<'a> Footprint<'a> {
     pub(super) fn of(context: &Context<'a>, index: usize) -> Self {
         let file = &context.files[index];
+        let is_new = file.status() == Status::Added;
+        let is_kept_log = is_new && is_log(&file.path) && keeps_logs(context, &file.path);
         let mut print = Self {
             file,
             contents: Contents::default(),
@@ -63,7 +82,8 @@ impl<'a> Footprint<'a> {
             kind: paths::kind_of(file),
             edit: EditKind::Behaviour,
             is_retuning: false,
-            is_scratch: file.status() == Status::Added && paths::is_scratch(&file.path),
+            is_scratch: is_new && !is_kept_log && paths::is_scratch(&file.path),
+            is_kept_log,
         };
         if print.kind.purpose == Purpose::Lockfile {
             return print;

@@ -19,6 +19,8 @@ const IGNORE_ENTRY: Excuse =
     Excuse::context("ignore-entry", "the file only tells git or an editor what to leave alone");
 const EMPTY_MARKER: Excuse = Excuse::context("empty-marker", "the file is empty, and only marks a package or a folder");
 const TRACKER_LINE: Excuse = Excuse::context("tracker-line", "only a task was ticked, or a tracker brought up to date");
+const KEPT_LOG: Excuse = Excuse::context("kept-log", "it is a log, and the repository keeps such logs");
+const TIMESTAMP: Excuse = Excuse::context("timestamp", "only the time at which the file was generated changed");
 const IMPORTS_ONLY: Excuse = Excuse::context("imports-only", "only imports changed");
 const SMALL_DOCS_EDIT: Excuse = Excuse::context("small-docs-edit", "a few lines of documentation changed");
 const FOLDER_MOVED: Excuse = Excuse::context("folder-moved", "the file went with a folder whose move is described");
@@ -30,6 +32,8 @@ const CHORES: &[(&Excuse, Test)] = &[
     (&EMPTY_MARKER, |_, print| is_empty_marker(print.file).then(String::new)),
     (&IGNORE_ENTRY, |_, print| is_ignore_entry(print).then(String::new)),
     (&TRACKER_LINE, |_, print| (print.kind.purpose == Purpose::Tracker || only_ticks(print)).then(String::new)),
+    (&KEPT_LOG, |_, print| print.is_kept_log.then(String::new)),
+    (&TIMESTAMP, |_, print| is_restamped(print).then(String::new)),
     (&IMPORTS_ONLY, |_, print| (print.edit == EditKind::Imports).then(String::new)),
     (&SMALL_DOCS_EDIT, |_, print| is_small_docs_edit(print).then(String::new)),
     (&FOLDER_MOVED, |chores, print| chores.described_move(print.file)),
@@ -85,6 +89,20 @@ fn bumped_version(file: &FileChange) -> Option<String> {
     };
     let version = file.lines().added.iter().find_map(|(_, line)| versions(line).next())?;
     rewritten(file)?.all(is_bump).then(|| version.to_owned())
+}
+
+/// To a fraction of a second, which nobody types. A plain date may be an expiry that the code obeys.
+fn is_restamped(print: &Footprint) -> bool {
+    let is_stamp = |word: &str| {
+        let shape = word.replace(|it: char| it.is_ascii_digit(), "0");
+        shape.starts_with("0000-00-00T00:00:00.0")
+    };
+    let words = |line| str::split(line, ['<', '>', '"', '\'', ' ']);
+    let is_alike = |(old, new): (&str, &str)| old == new || (is_stamp(old) && is_stamp(new));
+    let only_stamps = |(old, new)| words(old).count() == words(new).count() && words(old).zip(words(new)).all(is_alike);
+    matches!(paths::extension(&print.file.path), "xml" | "json" | "html")
+        && !print.kind.serves_tests()
+        && rewritten(print.file).is_some_and(|mut pairs| pairs.all(only_stamps))
 }
 
 fn is_empty_marker(file: &FileChange) -> bool {

@@ -195,7 +195,9 @@ fn is_deployment(it: &Parts) -> bool {
 }
 
 fn is_tracker(it: &Parts) -> bool {
+    let is_a_tools_state = it.path.starts_with('.') && it.path.contains('/') && it.name.ends_with("state.json");
     has_folder(it.path, &[".beads", ".taskmaster", ".tickets", ".planning"])
+        || is_a_tools_state
         || matches!(it.name, "TODO" | "TODO.txt" | "todo.txt" | "progress.txt" | "prd.json" | "sprint-status.yaml")
 }
 
