@@ -47,13 +47,23 @@ fn read(source: &Source, facts: &mut Facts) {
             uses(&own, step, facts);
             let prelude = if step.get("shell").or(default("shell")).exists() { "set -eo pipefail" } else { "set -e" };
             let run = step.get("run").or(step.at("with.run")).or(step.at("with.command"));
-            facts.run(&own, run.text_line(), prelude, &without_expressions(run.text().unwrap_or_default()));
+            for script in scripts_of(run, job) {
+                facts.run(&own, run.text_line(), prelude, &without_expressions(script));
+            }
         }
     }
     if facts.steps.iter().any(|step| step.kinds != Default::default()) {
         let mut settings = facts.tool("the workflow", Loss::CheckerRelaxed);
         settings.exclude(triggers.at("pull_request.paths-ignore"), Syntax::Glob, Reach::Code(&[]));
     }
+}
+
+/// Its own text, or each value that the job's matrix has for it.
+fn scripts_of<'a>(run: &'a Node, job: &'a Node) -> Vec<&'a str> {
+    let Some(key) = expression(run).strip_prefix("matrix.") else { return vec![run.text().unwrap_or_default()] };
+    let matrix = job.at("strategy.matrix");
+    let lists = matrix.get("include").items().iter().chain([matrix]);
+    lists.flat_map(|it| it.get(key).texts()).map(|(_, script)| script).chain(run.text()).collect()
 }
 
 fn hold_of(triggers: &Node) -> Hold {
