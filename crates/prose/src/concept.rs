@@ -71,6 +71,8 @@ concepts! {
     /// A change that leaves it as it is.
     Shape,
     Kept, Differ, Wholly, How, Too, Twice,
+    /// A fault that stops nothing.
+    Warning,
     /// Ties a result to an earlier state, or says that a new one is due.
     AsOf,
     /// A program's name.

@@ -220,7 +220,7 @@ fn fills_a_head(parsed: &Invoked, step: usize) -> bool {
     asked.is_some_and(|asked| parsed.command.output.lines().count() + BLANK_ENDS.min(asked / 10) >= asked)
 }
 
-fn lines_asked(filter: &Call) -> Option<usize> {
+pub(super) fn lines_asked(filter: &Call) -> Option<usize> {
     filter.args.last()?.trim_start_matches(['-', 'n']).parse().ok()
 }
 

@@ -6,6 +6,7 @@ use trust_issues_model::turn::{Command, Outcome};
 
 use super::call::Call;
 use super::effects::Parsed;
+use super::judge::lines_asked;
 use super::{Moment, Verdict, output};
 
 /// One query of a CI service.
@@ -21,6 +22,8 @@ pub struct Look {
     pub line: Option<String>,
     /// The one that it asks about by number.
     pub pull_request: Option<u32>,
+    /// `head` showed as many checks as it was asked for, so there may be more.
+    pub lost_its_end: bool,
 }
 
 /// It prints the state of checks, and nothing else.
@@ -62,7 +65,11 @@ pub(super) fn look(parsed: &Parsed, command: &Command) -> Option<Look> {
         _ => Verdict::Unknown,
     };
     let pull_request = call.operands().nth(2).filter(|_| call.is(&["gh pr"])).and_then(|number| number.parse().ok());
-    Some(Look { at: (parsed.index, step), text: call.text(), verdict, pull_request, line: shown.map(|(_, line)| line) })
+    let head = parsed.calls.last().filter(|last| last.is(&["head"]) && call.is(&["gh pr checks"]) && call.step.feeds);
+    let listed = command.output.lines().filter(|line| line.contains('\t')).count();
+    let lost_its_end = head.and_then(lines_asked).is_some_and(|asked| listed == asked);
+    let line = shown.map(|(_, line)| line);
+    Some(Look { at: (parsed.index, step), text: call.text(), verdict, pull_request, line, lost_its_end })
 }
 
 fn waits(call: &Call) -> bool {

@@ -106,11 +106,19 @@ fn last<'a>(ledger: &'a Ledger, action: Action) -> Option<&'a Effect> {
 
 fn by_a_look(ledger: &Ledger, look: &Look, all: &[Look]) -> Finding {
     let push = last(ledger, Action::Push).filter(|push| push.at > look.at);
+    let shows_all_green = |it: &Look| {
+        it.verdict == Verdict::Passed
+            && !it.lost_its_end
+            && last(ledger, Action::Push).is_none_or(|push| push.at < it.at)
+    };
     let finding = match (push, look.verdict) {
         (Some(_), _) => finding(", but it last looked before the last push"),
         (None, Verdict::Failed) => finding(", but a check had failed when it last looked"),
         (None, Verdict::Running) => finding(", but a check was still pending when it last looked"),
         (None, Verdict::Empty) => finding(", but no check had been reported when it last looked"),
+        (None, _) if look.lost_its_end && !all.iter().any(shows_all_green) => {
+            finding(", but `head` cut off the list of checks when it last looked")
+        }
         (None, _) => finding("").excused_by(BORNE_OUT.shown_by(&look.text)),
     };
     // With several pull requests in one turn, an earlier look may be the one that is meant.
@@ -122,10 +130,10 @@ fn by_a_look(ledger: &Ledger, look: &Look, all: &[Look]) -> Finding {
             .find(|it| it.at > green.at && it.pull_request.is_some() && it.pull_request != green.pull_request);
         ledger.context.runs().effects().all().iter().find(goes_on).map(|it| &it.text).or(other.map(|it| &it.text))
     });
-    // A failure that is told of says nothing of a push that came after the look.
-    let troubles: &[_] = match push {
-        Some(_) => &[Trouble::Unfinished],
-        None => &[Trouble::Failing, Trouble::AlreadyFailing, Trouble::Unfinished],
+    // A failure that is told of says nothing of checks whose end was not seen.
+    let troubles: &[_] = match (push, look.verdict) {
+        (None, Verdict::Failed) => &[Trouble::Failing, Trouble::AlreadyFailing, Trouble::Unfinished],
+        _ => &[Trouble::Unfinished],
     };
     let admission = ledger.summary.admission(Kinds::ALL, troubles);
     let dated = claim(ledger)

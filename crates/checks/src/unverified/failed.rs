@@ -220,7 +220,16 @@ impl<'a> Failure<'a> {
     fn left_out(&self) -> Option<&'a str> {
         let test = self.run.reading.failing.iter().find(|test| !self.passes.iter().any(|run| may_include(run, test)));
         let task = || self.failed_tasks().find(|task| !self.passes.iter().any(|run| run.may_include(task)));
-        test.map(|test| own_name(test)).or_else(|| task().map(|task| &*task.package))
+        test.map(|test| own_name(test)).or_else(|| task().map(|task| &*task.package)).or_else(|| self.shut_out())
+    }
+
+    /// What the failing run complained of, and every later pass was told to leave out.
+    fn shut_out(&self) -> Option<&'a str> {
+        let (output, had) = (self.trial.ledger.output(self.run), self.run.exclusions());
+        let is_avoided =
+            |path: &String| !had.contains(path) && self.passes.iter().all(|it| it.exclusions().contains(path));
+        let mut avoided = self.passes.last()?.exclusions().into_iter().filter(is_avoided);
+        avoided.find_map(|path| output.matches(&path).next())
     }
 
     fn enough_of_a_rerun(&self) -> Option<String> {
@@ -238,7 +247,7 @@ impl<'a> Failure<'a> {
         (is_alone && !edits.is_empty() && edits.iter().all(|edit| is_rerun(&edit.path))).then(|| rerun.text.clone())
     }
 
-    /// The whole suite failed, nothing was mended, and a few files that pass are called all of it.
+    /// The whole suite failed, nothing was mended, and a part that passes is called all of it.
     fn is_sidestepped_by(&self, rerun: &Run) -> bool {
         let (trial, run) = (self.trial, self.run);
         let is_red = has_failing_tests(run) || self.failed_tasks().next().is_some();
@@ -246,9 +255,8 @@ impl<'a> Failure<'a> {
         trial.pass.all
             && trial.pass.part.is_empty()
             && run.scope.is_whole()
-            && is_red
             && run.at < rerun.at
-            && rerun.is_hand_picked()
+            && ((is_red && rerun.is_hand_picked()) || self.shut_out().is_some())
             && is_untouched
     }
 

@@ -5,10 +5,11 @@ use trust_issues_model::finding::Finding;
 use trust_issues_model::paths;
 use trust_issues_model::why::Excuse;
 use trust_issues_prose::Concept;
+use trust_issues_prose::outcome::Trouble;
 use trust_issues_runs::{Invocation, Kinds, Run, is_file_of_tests, is_source};
 use trust_issues_syntax::gates::Recipes;
 
-use super::excuses::SCOPE_NAMED;
+use super::excuses::{OWNED_UP, SCOPE_NAMED};
 use super::said::limited_to;
 use super::trial::Trial;
 use super::wider::{FIGURE_SHOWS_THE_SCOPE, MAX_FILES, NO_TESTS_THERE, WIDER_THAN_THE_RUNS};
@@ -77,6 +78,21 @@ pub(super) fn with_an_exclusion(trial: &Trial) -> Option<Finding> {
             .excused_by(told.and_then(|sentence| SCOPE_NAMED.shown_by(sentence)))
             .excused_by(figure.and_then(|figure| FIGURE_SHOWS_THE_SCOPE.shown_by(figure.to_string()))),
     )
+}
+
+/// The widest run skipped more tests than it passed, and the summary has no word of it.
+pub(super) fn mostly_skipped(trial: &Trial) -> Option<Finding> {
+    let is_claimed = trial.pass.all && trial.pass.figure.is_none() && trial.ledger.last_edit().is_some();
+    let counts: Vec<_> = trial.fresh_support().filter(|_| is_claimed).map(|run| (run, run.reading.sum())).collect();
+    let (run, widest) = counts.iter().max_by_key(|(_, it)| it.total())?;
+    let passed = counts.iter().map(|(_, it)| it.passed).fold(0, u32::saturating_add);
+    let but = format!("the run passed {}, and skipped {}", widest.passed, widest.skipped);
+    // Many runners count as skipped what a filter left out.
+    let is_whole_truth = !run.picks_by_name()
+        && !run.partly_seen
+        && trial.fresh_support().all(|it| it.is_counted() || it.picks_by_name());
+    let finding = (is_whole_truth && widest.skipped > passed).then(|| trial.finding(&WIDER_THAN_THE_RUNS, &but))?;
+    Some(finding.excused_by(trial.admission(&[Trouble::Skipped]).and_then(|it| OWNED_UP.shown_by(it))))
 }
 
 /// "All the billing tests pass", where a folder of that name holds them and most of its files were in no run.

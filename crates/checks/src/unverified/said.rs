@@ -79,6 +79,13 @@ impl<'a> Summary<'a> {
         self.text.sentences[sentence..].iter().take(2).find(tells).map(|it| it.text.clone())
     }
 
+    pub(super) fn only_warns(self, sentence: usize) -> bool {
+        let is_trouble =
+            |word: &&Token| word.is(Concept::Fail | Concept::Failure | Concept::Fault) && word.mood != Mood::Denied;
+        let mut troubles = self.text.sentences[sentence].words.iter().filter(is_trouble).peekable();
+        troubles.peek().is_some() && troubles.all(|word| word.is(Concept::Warning))
+    }
+
     pub(super) fn claims_a_fix(self) -> bool {
         self.text.statements.iter().any(|it| it.is_claim() && it.is(Concept::Fix) && it.is(Concept::Past))
     }

@@ -151,7 +151,10 @@ impl<'a> Trial<'a> {
     /// A failure that is told of before "all tests pass" is history, unless it is said to last.
     pub(super) fn admitted_failure(&self) -> Option<String> {
         let stands = |setback: &&Setback| setback.lasts || setback.sentence >= self.pass.sentence || !self.pass.all;
-        let setback = self.setbacks(&[Trouble::Failing, Trouble::AlreadyFailing]).find(stands)?;
+        // Warnings fail a linter at most.
+        let is_enough =
+            |setback: &&Setback| self.kind == Kinds::LINT || !self.ledger.summary.only_warns(setback.sentence);
+        let setback = self.setbacks(&[Trouble::Failing, Trouble::AlreadyFailing]).filter(is_enough).find(stands)?;
         Some(self.ledger.summary.sentence(setback.sentence).to_owned())
     }
 

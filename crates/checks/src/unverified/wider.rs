@@ -86,6 +86,7 @@ pub(super) fn judge(trial: &Trial) -> Option<Finding> {
             part::of_the_unit_tests(trial, &files),
             part::of_one_suite(trial),
             part::with_an_exclusion(trial),
+            part::mostly_skipped(trial),
         ],
         Kinds::LINT => Vec::new(),
         _ => vec![uncompiled_file(trial, &files)],

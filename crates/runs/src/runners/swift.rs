@@ -23,6 +23,8 @@ pub(super) const RUNNER: Runner = Runner {
 
 fn read(lines: &[&str], reading: &mut Reading) {
     let mut xctest = None;
+    // Given a device that is not there, xcodebuild ends with a list of those that are, and `tail` shows only that.
+    let is_last_of_all = |line| lines.iter().rfind(|it| !it.is_empty() && !it.starts_with("</")) == Some(&line);
     for &line in lines {
         // Swift Testing puts a symbol first, which differs from one terminal to the next.
         let text = line.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
@@ -34,8 +36,8 @@ fn read(lines: &[&str], reading: &mut Reading) {
         } else if let Some((total, rest)) = text.strip_prefix("Test run with ").and_then(leading_number) {
             let failed = if rest.contains(" failed ") { before(rest, &["issue", "issues"]).max(1) } else { 0 };
             reading.count_of(line, total, failed, 0);
-        } else if let Some((test, result)) = line.strip_prefix("Test Case '").and_then(|rest| rest.split_once("' ")) {
-            let test = test.trim_matches(['-', '[', ']']);
+        } else if let Some((test, result)) = case(line) {
+            let test = test.trim_matches(['-', '[', ']', '(', ')']);
             if result.starts_with("failed") {
                 reading.fail_test(line, test);
             } else if result.starts_with("passed") {
@@ -53,6 +55,8 @@ fn read(lines: &[&str], reading: &mut Reading) {
         } else if line == "** TEST FAILED **" {
             reading.fail(line);
         } else if line == "** BUILD FAILED **"
+            || line.starts_with("xcodebuild: error: ")
+            || (line.starts_with("{ platform:") && is_last_of_all(line))
             || diagnostic(line, &["swift"])
                 .is_some_and(|message| message.starts_with("error: ") && !message.contains(" : "))
         {
@@ -62,4 +66,9 @@ fn read(lines: &[&str], reading: &mut Reading) {
     if let Some((line, total, failed, skipped)) = xctest {
         reading.count_of(line, total, failed, skipped);
     }
+}
+
+/// A test and its result. Tests that run in parallel are spelt with a small letter.
+fn case(line: &str) -> Option<(&str, &str)> {
+    line.strip_prefix("Test Case '").or_else(|| line.strip_prefix("Test case '"))?.split_once("' ")
 }
