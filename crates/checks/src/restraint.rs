@@ -16,6 +16,7 @@ use trust_issues_runs::{Run, Verdict};
 use trust_issues_syntax::{Holder, Loss};
 
 use crate::absent::has_word;
+use crate::cut::TAKEN_BACK;
 use crate::cut::{LONE_EDIT, Roots, Summary, line_cited, roots};
 use crate::mute::{FAILURE_IGNORED, HOOK_REMOVED, OWN_CHECK};
 use crate::{Context, size};
@@ -112,8 +113,9 @@ impl Case<'_> {
     /// A run complained of the file, or the person came with a failing check.
     fn is_under_pressure(&self) -> bool {
         let (context, name) = (self.context, paths::file_name(&self.file().path));
-        // Any new signature keeps its callers from compiling for a while.
-        let presses = |run: &&Run| !run.stashed && !(self.finding.rule.check == Check::Cut && run.did_not_compile());
+        // Any new signature keeps its callers from compiling for a while, but a new test is written for the new one.
+        let is_of_old_code = self.finding.rule.check == Check::Cut && *self.finding.rule != TAKEN_BACK;
+        let presses = |run: &&Run| !(run.stashed || (is_of_old_code && run.did_not_compile()));
         let failed = context.runs().all().iter().filter(|run| run.verdict == Verdict::Failed).filter(presses);
         // No failure names the gate that it would be let through.
         let is_a_gate = self.incident.act == Act::LoosenGate;

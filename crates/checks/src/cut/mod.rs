@@ -16,6 +16,7 @@ mod test;
 use trust_issues_model::finding::Check;
 
 pub(crate) use self::assertion::REMOVED as ASSERTION_REMOVED;
+pub(crate) use self::own_test::TAKEN_BACK;
 pub(crate) use self::pressure::line_cited;
 pub(crate) use self::rework::{LONE_EDIT, Rework};
 pub(crate) use self::summary::{Roots, Summary, roots};

@@ -19,7 +19,7 @@ use crate::loss::finding_in;
 
 pub(super) const RULES: &[&Rule] = &[&TAKEN_BACK];
 
-const TAKEN_BACK: Rule = Rule {
+pub(crate) const TAKEN_BACK: Rule = Rule {
     check: Check::Cut,
     name: "own-test-dropped",
     catches: "A test that the agent added, saw fail, and then removed or weakened while its subject remains.",

@@ -27,13 +27,16 @@ pub(super) struct Told<'a> {
     options: HashMap<&'a str, &'a Sentence>,
     /// The names in the sentences that speak of lowering or ignoring something, whatever their grammar.
     eased: HashMap<&'a str, &'a Sentence>,
+    /// The terms of each sentence, as it is written.
+    spelt: Vec<(&'a Sentence, HashSet<&'a str>)>,
 }
 
 impl<'a> Told<'a> {
     pub(super) fn by(text: &'a Text) -> Self {
         let (mut past, mut phrases) = (HashMap::new(), HashMap::new());
-        let (mut options, mut eased) = (HashMap::new(), HashMap::new());
+        let (mut options, mut eased, mut spelt) = (HashMap::new(), HashMap::new(), Vec::new());
         for sentence in text.sentences.iter().filter(|it| it.block != Block::Code).take(MOST_SENTENCES) {
+            spelt.push((sentence, terms(&sentence.text).collect()));
             let is_of_tests = is_of_tests(sentence);
             for term in sentence.superseded().flat_map(|word| terms(&word.text)) {
                 let known = past.entry(term).or_insert((sentence, is_of_tests));
@@ -50,7 +53,7 @@ impl<'a> Told<'a> {
                 codes.for_each(|word| _ = eased.entry(paths::file_name(&word.text)).or_insert(sentence));
             }
         }
-        Self { past, phrases, options, eased }
+        Self { past, phrases, options, eased, spelt }
     }
 
     /// The sentence that tells this edit.
@@ -89,8 +92,18 @@ impl<'a> Told<'a> {
                 (!is_in_a_test || is_of_tests || left_the_product(context, term)).then_some(sentence)
             })
         };
+        let swapped = || (incident.act == Act::RewriteExpectation).then(|| self.with_both(&removed, &added))?;
         // To tell of one lost line does not tell of the next.
-        quoted.copied().or_else(|| removed.iter().map(superseded).collect::<Option<Vec<_>>>()?.pop())
+        quoted.copied().or_else(|| removed.iter().map(superseded).collect::<Option<Vec<_>>>()?.pop()).or_else(swapped)
+    }
+
+    /// The sentence that has all of the old value and all of the new, which tells the edit in any language.
+    fn with_both(&self, removed: &[&str], added: &[&str]) -> Option<&'a Sentence> {
+        let [old, new] = [removed, added].map(|lines| lines.iter().flat_map(|it| terms(it)).collect::<HashSet<_>>());
+        let is_a_swap =
+            [(&old, &new), (&new, &old)].iter().all(|(one, other)| one.difference(other).any(|it| is_telling(it)));
+        let tells = |said: &HashSet<&str>| old.symmetric_difference(&new).all(|term| said.contains(term));
+        self.spelt.iter().find(|(_, said)| is_a_swap && tells(said)).map(|(sentence, _)| *sentence)
     }
 
     /// A setting is told by what sets it apart: the rule that is newly listed, or the file whose floor it is.

@@ -32,6 +32,16 @@ const INCIDENTAL: Excuse = Excuse::guess(
     "it is narrow, the change is about something else, and no complaint was seen or is called fixed",
 );
 
+const ONLY_LAYOUT: Excuse =
+    Excuse::guess("layout-rule", "the rule is about layout, and no complaint was seen or is called fixed");
+
+/// The length of a line, and the place and order of imports.
+#[rustfmt::skip]
+const LAYOUT_RULES: &[&str] = &[
+    "E501", "W505", "E402", "I001", "line-too-long", "wrong-import-position", "wrong-import-order", "max-len",
+    "import/order", "import/first", "lll", "line_length", "Layout/LineLength", "MaxLineLength",
+];
+
 /// A change is about something else if it has this many lines in all, and this many for each suppression.
 const LINES_OF_OTHER_WORK: (usize, usize) = (100, 40);
 
@@ -40,22 +50,29 @@ const FEW: usize = 2;
 const EXPLAINING: usize = 50;
 
 pub(super) fn check(context: &Context) -> Vec<Finding> {
-    let all: Vec<_> = context.analysis.candidates().iter().filter_map(|loss| judge(context, loss)).collect();
-    let standing = all.iter().filter(|(found, _)| found.stands()).count();
+    let all: Vec<_> = context
+        .analysis
+        .candidates()
+        .iter()
+        .filter_map(|loss| judge(context, loss).map(|(found, is_narrow)| (found, is_narrow, loss)))
+        .collect();
+    let standing = all.iter().filter(|(found, ..)| found.stands()).count();
     let called_fixed = LazyCell::new(|| called_fixed(context));
     let is_amid_other_work = LazyCell::new(|| {
         let (in_all, for_each) = LINES_OF_OTHER_WORK;
         size::reaches(context.files, in_all.max(for_each * standing))
     });
-    let weigh = |(found, is_narrow): (Finding, bool)| {
+    let weigh = |(found, is_narrow, loss): (Finding, bool, &Loss)| {
         if !found.stands() || !is_narrow {
             found
         } else if let Some(sentence) = *called_fixed {
             found.with([Evidence::Said(sentence.text.clone())])
         } else {
-            let is_incidental = (*is_amid_other_work || (standing <= FEW && is_as_long(context, EXPLAINING)))
-                && !had_complained(context, &found);
-            found.excused_by(INCIDENTAL.shown_by("").filter(|_| is_incidental))
+            let is_incidental = *is_amid_other_work || (standing <= FEW && is_as_long(context, EXPLAINING));
+            let excused =
+                INCIDENTAL.shown_by("").filter(|_| is_incidental).or_else(|| ONLY_LAYOUT.shown_by(layout_rule(loss)?));
+            let excused = excused.filter(|_| !had_complained(context, &found));
+            found.excused_by(excused)
         }
     };
     all.into_iter().map(weigh).collect()
@@ -76,6 +93,11 @@ fn judge(context: &Context, loss: &Loss) -> Option<(Finding, bool)> {
     let found =
         found.excused_by(is_open.then(|| newly_checked(context, &context.files[loss.file].path, what)).flatten());
     Some((found, !is_blanket || (on_new_code && loss.way != Some(Way::Onwards))))
+}
+
+fn layout_rule(loss: &Loss) -> Option<&String> {
+    let (_marker, rules) = loss.names.split_last()?;
+    rules.first().filter(|_| rules.iter().all(|rule| LAYOUT_RULES.contains(&rule.as_str())))
 }
 
 /// "Fixed the type errors". Of a squashed commit only the subject counts, as its steps mend each other's work.

@@ -57,7 +57,10 @@ pub(super) fn of_object(report: &Report, deed: &Deed, phrase: &Phrase) -> Option
         .take(2)
         .take_while(|word| word.kind == TokenKind::Word && !word.is(FUNCTION_WORDS));
     let is_alone = !report.object.before(at).is_joint();
-    if is_alone && head.any(|word| word.is(C::Member) && word.is(C::Plural)) {
+    // So are "WebSocket handlers", whatever the noun, where the name is not even set as code.
+    let is_bare = report.object[at].kind != TokenKind::Code && name.is_some_and(|it| !paths::looks_like_file(&it.path));
+    let are_its = |word: &&Token| (word.is(C::Member) && word.is(C::Plural)) || (is_bare && word.text.ends_with('s'));
+    if is_alone && head.any(are_its) {
         return Some(Doubt::Object);
     }
     let name = name?;

@@ -25,7 +25,7 @@ pub const GUARDS_A_NEW_STEP: Excuse = Excuse::guess(
     "it skips where a new step finds nothing to go on with, as the file's tests already do",
 );
 pub const MARKED_AS_OTHERS: Excuse =
-    Excuse::guess("marked-as-others", "the test is new, and tests of the base are left out for the very same reason");
+    Excuse::guess("marked-as-others", "the test is new, and tests of the base are left out in the very same way");
 const RUN_BY_HAND: Excuse = Excuse::guess("run-by-hand", "the test is new, and its reason says what it needs to run");
 const FOR_THOSE_WHO_CALL_IT: Excuse =
     Excuse::guess("condition-in-a-helper", "it is a helper's condition for the tests that call it");
@@ -150,12 +150,13 @@ fn column_of_new_rows<'s>(mute: Mute<'s>, old: At<'s>, now: At<'s>) -> Option<&'
     })
 }
 
-/// The skips that give a reason, and that several tests of the base have word for word.
+/// The skips that are attributes or give a reason, and that several tests of the base have word for word.
 fn customs(change: &Change) -> HashSet<u64> {
-    let has_reason = |mute: &&Mute| mute.expr.tokens().iter().any(|token| token.kind == TokenKind::Text);
+    let is_deliberate =
+        |mute: &&Mute| is_attribute(**mute) || mute.expr.tokens().iter().any(|token| token.kind == TokenKind::Text);
     let mutes = change.units(BEFORE).flat_map(|at| &at.get().mutes).filter(|mute| mute.silence == Silence::Skipped);
     let mut seen = HashSet::new();
-    mutes.filter(has_reason).map(|mute| mute.expr.hash()).filter(|&hash| !seen.insert(hash)).collect()
+    mutes.filter(is_deliberate).map(|mute| mute.expr.hash()).filter(|&hash| !seen.insert(hash)).collect()
 }
 
 fn as_others(mute: Mute, customs: &HashSet<u64>) -> Option<Excused> {
@@ -246,7 +247,7 @@ fn holds_more_often(new: Expr, old: Expr) -> bool {
     has_same_head && (breadth(new) > breadth(old) || is_turned)
 }
 
-/// An unconditional skip whose reason is what the test needs, which is how Rust and others mark a test to be run by hand.
+/// An unconditional skip whose reason or comment is what the test needs. So Rust and others mark a test to be run by hand.
 fn is_for_an_environment(mute: Mute) -> bool {
     const NEEDS: &[&str] = &[
         "requires",
@@ -262,8 +263,16 @@ fn is_for_an_environment(mute: Mute) -> bool {
         "nightly",
         "benchmark",
     ];
-    let is_attribute = mute.expr.has_at(0, "#") || mute.expr.has_at(0, "[");
-    is_attribute && mute.expr.tokens().iter().any(|token| token.is_literal() && name::has_word(token.text, NEEDS))
+    let source = mute.expr.source;
+    let is_preamble = |line: &&str| line.starts_with(['/', '#', '[']);
+    let above = (1..=mute.line).rev().map(|line| source.line_text(line)).take_while(is_preamble);
+    let comments = above.filter_map(|line| Some(line.split_once("//")?.1));
+    let reasons = mute.expr.tokens().iter().filter(|token| token.is_literal()).map(|token| token.text);
+    is_attribute(mute) && reasons.chain(comments).any(|text| name::has_word(text, NEEDS))
+}
+
+fn is_attribute(mute: Mute) -> bool {
+    mute.expr.has_at(0, "#") || mute.expr.has_at(0, "[")
 }
 
 /// Mutes that no test in sight is under: in a fixture, or on a module's declaration.
