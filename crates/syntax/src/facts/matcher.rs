@@ -1,5 +1,7 @@
 //! What the name of a matcher says. Frameworks spell their names differently and build them from the same words.
 
+use trust_issues_model::paths;
+
 use super::assertion::{Tolerance, looks_expected};
 use super::{Assertion, Facet, Strength, condition};
 use crate::name;
@@ -106,7 +108,7 @@ pub(super) fn sense(matcher: &str) -> (Sense, bool) {
 /// A call such as `assertEqual(a, b)`, which takes its subject among its arguments.
 pub(super) fn apply_to_arguments<'s>(expr: Expr<'s>, link: &Link<'s>, arguments: &[Expr<'s>]) -> Vec<Assertion<'s>> {
     let (sense, _) = sense(link.name);
-    let mut arguments = arguments.to_vec();
+    let mut arguments = arguments[usize::from(leads_with_a_message(sense, arguments))..].to_vec();
     match sense {
         Sense::Throws => {
             let run = arguments.iter().position(|argument| argument.closure().is_some()).map(|at| arguments.remove(at));
@@ -141,6 +143,22 @@ pub(super) fn apply_to_arguments<'s>(expr: Expr<'s>, link: &Link<'s>, arguments:
     let Some((&subject, values)) = arguments.split_first() else { return Vec::new() };
     let matcher = if sense == Sense::Equal && kept == 3 { "near" } else { link.name };
     apply(matcher, &Operands { expr, subject, values, negated: false })
+}
+
+/// JUnit 4 takes its message before the operands, and JUnit 5 after them.
+fn leads_with_a_message(sense: Sense, arguments: &[Expr]) -> bool {
+    let [first, second, rest @ ..] = arguments else { return false };
+    let opens_with_text = |code: &Expr| code.tokens().first().is_some_and(|it| it.kind == TokenKind::Text);
+    let may_be_a_message = |code: &Expr| {
+        let is_named_so = code.word().is_some_and(|word| name::has_word(word, &["message", "msg"]));
+        opens_with_text(code) || code.has("->") || is_named_so
+    };
+    let has_one_too_many = match (sense, rest.first()) {
+        (Sense::Holds(_) | Sense::Is(_) | Sense::Present, _) => !may_be_a_message(second),
+        (Sense::Equal, Some(third)) => !may_be_a_message(third),
+        _ => false,
+    };
+    matches!(paths::extension(first.source.path), "java" | "kt") && opens_with_text(first) && has_one_too_many
 }
 
 /// The body of the `with` statement that this call opens.
