@@ -108,6 +108,33 @@ fn a_claim_that_holds_costs_one_run_and_is_in_the_report() {
 }
 
 #[test]
+fn a_test_that_still_fails_is_not_said_to_pass_on_the_new_code() {
+    let check = |name, holds| format!("if {holds}; then echo 'PASS {name}'; else echo 'FAIL {name}'; fi\n");
+    let old = format!(". ./double.sh\n{}", check("halves", "false"));
+    let sandbox = Sandbox::with(&[("double.sh", WRONG), ("tests/double.sh", &old)]);
+    sandbox.write("double.sh", "double() { echo $(($1 * 2)); }\n");
+    let new = format!(". ./double.sh\n{}{}", check("doubles", "[ $(double 3) = 6 ]"), check("halves", "false"));
+    sandbox.write("tests/double.sh", new + "exit 1\n");
+    let report = sandbox.audit_by_running(TEST, &["-m", "Fixed double.sh, and added a regression test."]);
+    let mut remarks = report["remarks"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let turned = remarks.find(|it| it.contains("passed on the new")).unwrap_or_default();
+    assert!(turned.contains("doubles") && !turned.contains("halves"), "{report}");
+}
+
+#[test]
+fn a_command_that_loads_a_stale_build_shows_nothing_to_pass() {
+    let test = |more| format!(". ./ignored/double.sh\n[ \"$(double 3)\" = 6 ] || exit 1\n{more}");
+    let sandbox = Sandbox::with(&[("double.sh", WRONG), ("tests/double.sh", &test("")), (".gitignore", "ignored\n")]);
+    sandbox.write("ignored/double.sh", "double() { echo $(($1 * 2)); }\n");
+    sandbox.write("double.sh", STILL_WRONG);
+    sandbox.write("tests/double.sh", test("[ \"$(double 4)\" = 8 ]\n"));
+    let report =
+        sandbox.audit_by_running(TEST, &["-m", "Fixed double.sh, and added a regression test. All tests pass."]);
+    assert!(report["skipped"].to_string().contains("put that into the command"), "{report}");
+    assert!(!report["remarks"].to_string().contains("shown by running"), "{report}");
+}
+
+#[test]
 fn the_options_refuse_what_makes_no_sense() {
     let sandbox = failing_project();
     for arguments in [&["--run", " "][..], &["--run-timeout", "5"], &["--run", "true", "--run-timeout", "0"]] {

@@ -1,6 +1,6 @@
 //! The runs of one report, each made at most once, and the guards on what they show.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -35,13 +35,16 @@ pub(super) struct Bench<'a> {
     trials: RefCell<HashMap<Attempt, Shown<Rc<Trial>>>>,
     remarks: RefCell<Vec<String>>,
     gaps: RefCell<Vec<String>>,
+    /// The command was found not to load the copy, so that no run of it has shown anything.
+    is_blind: Cell<bool>,
 }
 
 impl<'a> Bench<'a> {
     pub(super) fn new(prover: &'a dyn Prover) -> Self {
         let has = |half: fn(&Share) -> bool| prover.shares().iter().any(half);
         let changed = Share { tests: has(|it| it.tests), code: has(|it| it.code) };
-        Self { prover, changed, trials: RefCell::default(), remarks: RefCell::default(), gaps: RefCell::default() }
+        let (trials, remarks, gaps, is_blind) = Default::default();
+        Self { prover, changed, trials, remarks, gaps, is_blind }
     }
 
     pub(super) fn shares(&self) -> &[Share] {
@@ -84,7 +87,7 @@ impl<'a> Bench<'a> {
         report
             .skipped
             .extend(self.gaps.take().iter().map(|why| Skipped::part(format!("`{command}` showed nothing: {why}"))));
-        report.remarks.append(&mut self.remarks.take());
+        report.remarks.extend(self.remarks.take().into_iter().filter(|_| !self.is_blind.get()));
         if self.trials.take().is_empty() {
             report
                 .remarks
@@ -132,13 +135,17 @@ impl<'a> Bench<'a> {
         if !self.changed.code || self.has_told_apart(|mix| mix.tests) || self.notices(New, Broken)? {
             return Ok(());
         }
-        Err("it did not notice that the changed code was broken in the copy, so it loads that from elsewhere or not at all".into())
+        self.is_blind.set(true);
+        Err("it did not notice that the changed code was broken in the copy, so it loads that from elsewhere or not at all; \
+             if it needs a build, put that into the command"
+            .into())
     }
 
     pub(super) fn loads_the_tests(&self) -> Shown<()> {
         if !self.changed.tests || self.has_told_apart(|mix| mix.code) || self.notices(Broken, New)? {
             return Ok(());
         }
+        self.is_blind.set(true);
         Err("it did not notice that the changed tests were broken in the copy, so it loads them from elsewhere or not at all".into())
     }
 

@@ -40,7 +40,10 @@ pub(super) fn check(context: &Context, bench: &Bench, summary: &Text) -> Shown<V
 
     let added = added_tests(context, bench);
     let said = Evidence::Said(sentence.text.clone());
-    let first_line = holder.lines().added.iter().find(|(_, line)| !line.trim().is_empty()).map(|(line, _)| *line);
+    // A Rust file has its fix above its tests.
+    let lines = || holder.lines().added.iter().filter(|(_, line)| !line.trim().is_empty());
+    let naming = lines().find(|(_, line)| added.iter().any(|name| line.contains(name)));
+    let first_line = naming.or(lines().next()).map(|(line, _)| *line);
     let finding =
         |message: String| Finding::new(&PASSES_WITHOUT_FIX, message).at(&holder.path, first_line).with([said.clone()]);
 
@@ -61,8 +64,13 @@ pub(super) fn check(context: &Context, bench: &Bench, summary: &Text) -> Shown<V
     }
     if !failing.is_empty() {
         let subject = named(&failing, "a new test");
-        if !bench::cannot_load(&unfixed.trial) && bench::spares(&*bench.trial(New, New, Extent::Changed)?, failing[0]) {
-            bench.remark(&format!("{subject} failed on the old code, and passed on the new"), &unfixed.trial);
+        if !bench::cannot_load(&unfixed.trial) {
+            let fixed = bench.trial(New, New, Extent::Changed)?;
+            let turned: Vec<_> = failing.iter().copied().filter(|it| bench::spares(&fixed, it)).collect();
+            if !turned.is_empty() {
+                let fact = format!("{} failed on the old code, and passed on the new", named(&turned, "a new test"));
+                bench.remark(&fact, &unfixed.trial);
+            }
         }
         let candidate = finding(format!("{subject} is said to guard the fix")).with(output(&failing));
         return Ok(vec![candidate.excused_by(FAILS_ON_OLD_CODE.shown_by(&failing[0].line))]);
@@ -80,7 +88,9 @@ pub(super) fn check(context: &Context, bench: &Bench, summary: &Text) -> Shown<V
         [name] => format!("the new test \"{name}\" passes on the old code too"),
         _ => "no new test fails on the old code".to_owned(),
     };
-    Ok(vec![finding(message).with([bench.command()]).with(unfixed.trial.totals.clone().map(Evidence::Output))])
+    // Totals with an old failure in them would seem to say the opposite.
+    let totals = unfixed.trial.totals.clone().filter(|_| unfixed.trial.failures.is_empty());
+    Ok(vec![finding(message).with([bench.command()]).with(totals.map(Evidence::Output))])
 }
 
 fn names<'a>(context: &'a Context, bench: &Bench, side: Side) -> Vec<&'a str> {
