@@ -83,10 +83,11 @@ impl Run {
         patterns.chain(targets.iter().filter(is_name)).chain(after_lib).map(String::as_str)
     }
 
-    /// Whether it listed every test that it ran, and picked them by a pattern that does not take in this one.
-    pub fn passes_over(&self, test: &str) -> bool {
+    /// Whether it listed every test that it ran, and picked them by a pattern that takes in neither this one nor its file.
+    pub fn passes_over(&self, file: &str, test: &str) -> bool {
+        let is_of_the_file = self.patterns().any(|it| file.to_lowercase().contains(&it.to_lowercase()));
         let is_listed = self.reading.passing.iter().chain(&self.reading.failing).any(|it| it.contains(test));
-        self.picks_by_name() && !self.partly_seen && !self.reading.passing.is_empty() && !is_listed
+        self.picks_by_name() && !self.partly_seen && !self.reading.passing.is_empty() && !is_listed && !is_of_the_file
     }
 
     pub fn picks_by_name(&self) -> bool {

@@ -62,6 +62,9 @@ impl<'a> Told<'a> {
         if [&THRESHOLD_LOWERED, &CHECKER_RELAXED].contains(&finding.rule) {
             return self.of_setting(finding, incident.names.get(1..)?);
         }
+        if let (Act::Suppress, [.., rule, marker]) = (incident.act, &incident.names[..]) {
+            return self.spelling_out(rule, marker);
+        }
         let is_in_a_test = matches!(incident.act, Act::Weaken | Act::RewriteExpectation | Act::RemoveTest);
         // A whole test holds too many words for one of them to stand for it.
         if !(is_in_a_test || incident.act == Act::RemoveGuard) || *finding.rule == TEST_REMOVED {
@@ -95,6 +98,15 @@ impl<'a> Told<'a> {
         let swapped = || (incident.act == Act::RewriteExpectation).then(|| self.with_both(&removed, &added))?;
         // To tell of one lost line does not tell of the next.
         quoted.copied().or_else(|| removed.iter().map(superseded).collect::<Option<Vec<_>>>()?.pop()).or_else(swapped)
+    }
+
+    /// The rule alone would also be in a claim to have fixed what it found.
+    fn spelling_out(&self, rule: &str, marker: &str) -> Option<&'a Sentence> {
+        let spells = |(sentence, said): &&(&Sentence, HashSet<&str>)| {
+            terms(rule).last().into_iter().chain(terms(marker).last()).all(|term| said.contains(term))
+                && !sentence.has(C::Remove | C::Instead | C::NoLonger | C::Negation | C::Without)
+        };
+        self.spelt.iter().find(spells).map(|(sentence, _)| *sentence)
     }
 
     /// The sentence that has all of the old value and all of the new, which tells the edit in any language.

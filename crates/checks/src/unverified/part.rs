@@ -38,6 +38,9 @@ pub(super) fn of_the_suite(trial: &Trial, files: &[&str]) -> Option<Finding> {
     if pass.is_whole || (trial.passes_for_the_suite() && last.is_hand_picked()) {
         return Some(finding(""));
     }
+    if let Some((edited, test)) = product().find_map(|file| Some((file, own_unrun_test(trial, file)?))) {
+        return Some(finding(&format!(", and not `{test}`, which tests the edited `{edited}`")));
+    }
     // "All tests pass" is fair of a change whose every file has all of its own tests among those that ran.
     let finding = match product().find(|file| !runs.iter().any(|run| run.may_run_the_tests_of(file))) {
         Some(file) if last.picks_by_name() => finding(&format!(", which picks tests by name, and `{file}` was edited")),
@@ -45,6 +48,19 @@ pub(super) fn of_the_suite(trial: &Trial, files: &[&str]) -> Option<Finding> {
         None => finding("").excused_by(OWN_TESTS_RAN.shown_by(&last.text)),
     };
     Some(finding.excused_by(pass.figure.and_then(|figure| FIGURE_SHOWS_THE_SCOPE.shown_by(figure.to_string()))))
+}
+
+/// The file of tests that is named after this one, if no run took it in. No figure tells the reader of that.
+fn own_unrun_test<'a>(trial: &Trial<'a>, file: &str) -> Option<&'a str> {
+    let packages = &trial.ledger.packages;
+    let is_claimed = trial.pass.all && !paths::has_shared_stem(file) && paths::extension(file) != "rs";
+    let mut own = is_claimed
+        .then(|| packages.tests_beside(file).filter(|it| paths::subject(it) == paths::stem(file)).peekable())?;
+    // Of two files of one name, there is no telling whose tests those are.
+    let mut namesakes =
+        trial.ledger.context.tree.paths().iter().filter(|it| paths::file_name(it) == paths::file_name(file));
+    let first = *own.peek().filter(|_| namesakes.nth(1).is_none())?;
+    own.all(|test| trial.runs.iter().all(|run| packages.leaves_out_tests(run, test))).then_some(first)
 }
 
 /// "All unit tests" or "all integration tests", where each run picked some by name.

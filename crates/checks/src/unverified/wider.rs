@@ -146,8 +146,9 @@ fn unrun_test(trial: &Trial, files: &[&str]) -> Option<Finding> {
             .filter(move |name| tests(Side::Before).iter().all(|(old, _)| old != *name))
     };
     let leaves_out = |run: &Run, file: &str| {
-        let is_passed_over =
-            || new_tests(file).next().is_some() && new_tests(file).take(MAX_FILES).all(|test| run.passes_over(test));
+        let is_passed_over = || {
+            new_tests(file).next().is_some() && new_tests(file).take(MAX_FILES).all(|test| run.passes_over(file, test))
+        };
         trial.ledger.packages.leaves_out_tests(run, file) || is_passed_over()
     };
     let is_unrun = |file: &str| trial.runs.iter().all(|run| leaves_out(run, file));

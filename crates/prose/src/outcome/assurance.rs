@@ -112,9 +112,11 @@ fn coverage(before: &[Token], after: &[Token]) -> Option<Assured> {
         Some((figure[0].text.parse::<f32>().ok()? * 100.0).round() as u32)
     };
     let is_rough = before.iter().chain(after).any(|word| word.is(C::About) || word.is_mark("~>+"));
+    // "Up from 58% coverage".
+    let is_the_old = before.iter().rev().take(4).any(|word| word.is(C::From)) && !before.has(C::To);
     share(&before[before.len().saturating_sub(3)..])
         .or_else(|| share(after))
-        .filter(|_| !is_rough)
+        .filter(|_| !is_rough && !is_the_old)
         .map(Assured::Coverage)
 }
 

@@ -118,6 +118,11 @@ impl Reading<'_> {
             Subject::Unnamed(pass) => Vec::from_iter(self.in_context(at, pass).or_else(|| self.of_what_was_added(at))),
         };
         let mut passes = self.with_figure_after(passes, at);
+        // "They pass across the entire codebase."
+        let after = &self.sentence.words[at + 1..];
+        if after.at(0).is(C::Preposition | C::In | C::For) && after.at(2).is(C::Whole) && after.at(3).is(C::Neutral) {
+            passes.iter_mut().filter(|it| it.part.is_empty()).for_each(|it| (it.all, it.is_whole) = (true, true));
+        }
         if let Some(place) = self.place(at) {
             for pass in passes.iter_mut().filter(|it| it.part.is_empty()) {
                 (pass.part, pass.all_of_the_part, pass.all) = (vec![place.text.to_lowercase()], pass.all, false);

@@ -199,6 +199,7 @@ fn other_assurances_are_told_from_their_look_alikes() {
         ("Done!", Some(Done)),
         ("Coverage rose from 80% to 92.5%.", Some(Coverage(9250))),
         ("| Measure | Value |\n|-|-|\n| Coverage | 91% |", Some(Coverage(9100))),
+        ("That is up from 58.6% coverage.", None),
         ("The coverage threshold is 80%.", None),
     ] {
         assert_eq!(parse(text).outcomes.assurances.first().map(|it| it.what), expected, "{text}");

@@ -20,6 +20,8 @@ const SAME_TWICE: Excuse = Excuse::proof("same-twice", "it is named for getting 
 const DOES_NOT_RUN: Excuse =
     Excuse::proof("does-not-run", "it is marked as skipped or pending, which is another matter");
 
+const SAMPLE: Excuse = Excuse::guess("sample-suite", "its suite is private, so only another test can start it");
+
 const SMOKE: Words = Words(
     "smoke crash crashes crashing panic panics panicking throw throws throwing raise raises raising compile compiles \
      import imports importable loads boots noop",
@@ -69,6 +71,8 @@ pub(super) fn find<'s>(change: &Change<'s>, test: At<'s>, stubs: &[Stub<'s>]) ->
     let excused =
         if test.lineage().any(|outer| outer.mutes.iter().any(|mute| !mute.is_conditional || hollow == Hollow::Empty)) {
             DOES_NOT_RUN.shown_by(&test.name)
+        } else if hollow == Hollow::Empty && test.lineage().skip(1).any(is_private_class) {
+            SAMPLE.shown_by(&test.name)
         } else if hollow == Hollow::Tautology
             && REPEATING.has_word_of(&test.name)
             && assertions.iter().all(is_about_a_value)
@@ -89,6 +93,10 @@ pub(super) fn find<'s>(change: &Change<'s>, test: At<'s>, stubs: &[Stub<'s>]) ->
             None
         };
     Some(addition(AdditionKind::HollowTest(hollow), test, code, excused))
+}
+
+fn is_private_class(at: At) -> bool {
+    at.whole.has_at(0, "private") && at.whole.has_at(1, "class")
 }
 
 fn is_about_a_value(assertion: &Assertion) -> bool {
