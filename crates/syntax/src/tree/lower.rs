@@ -22,6 +22,7 @@ pub(super) fn lower<'t>(
         path,
         text,
         profile,
+        has_error: tree.root_node().has_error(),
         language: (profile.grammar)(),
         nodes: Vec::with_capacity(text.len() / 6),
         tokens: Vec::with_capacity(text.len() / 4),

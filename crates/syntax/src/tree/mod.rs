@@ -26,6 +26,7 @@ pub(crate) struct Source<'t> {
     pub(crate) path: &'t str,
     pub(crate) text: &'t str,
     pub(crate) profile: &'static Profile,
+    pub(crate) has_error: bool,
     language: tree_sitter::Language,
     /// In preorder, so that a subtree is a range.
     nodes: Vec<node::Data>,

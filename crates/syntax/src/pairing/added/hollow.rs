@@ -210,17 +210,18 @@ fn only_printed_mismatch<'s>(test: At<'s>) -> Option<Expr<'s>> {
 fn is_self_made(test: At) -> bool {
     let body = test.get().body();
     let is_framework = |name: &Name| {
-        test.assertions.iter().any(|assertion| {
-            let is_operand = assertion.subject.contains(name.place)
-                || assertion.expected.is_some_and(|expected| expected.contains(name.place))
-                || test.bindings.iter().any(|binding| binding.value.contains(name.place))
+        test.assertions.iter().filter(|it| it.expr.contains(name.place)).any(|assertion| {
+            // The assertions of one chain share their code.
+            let is_operand = test.assertions.iter().any(|it| {
+                it.subject.contains(name.place) || it.expected.is_some_and(|expected| expected.contains(name.place))
+            }) || test.bindings.iter().any(|binding| binding.value.contains(name.place))
                 || (assertion.expr.has_any(&["or", "||"])
                     && !name.is_member
                     && assertion.expr.to(1).range() != name.place.range());
             // A project's helper may be named like a matcher, as `expectRejected("…")` is.
             let is_helper = function(test, name.text).is_some()
                 || (assertion.facet == Facet::Error && assertion.subject.is_empty());
-            assertion.strength != Strength::Unknown && !is_helper && assertion.expr.contains(name.place) && !is_operand
+            assertion.strength != Strength::Unknown && !is_helper && !is_operand
         })
     };
     is_closed(test, body, DEEPEST_NAME, &is_framework)

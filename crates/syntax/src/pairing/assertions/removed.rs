@@ -26,6 +26,8 @@ const RENAMED_SUBJECT: Excuse = Excuse::proof("subject-renamed", "new tests give
 const EXISTING_ROW: Excuse = Excuse::guess("existing-row", "a row of a remaining table has the same values");
 const FOLDED: Excuse = Excuse::guess("folded", "a new table has its code, and a row for each test that went");
 const SUCCEEDED: Excuse = Excuse::guess("succeeded", "the product changed, and a new test takes up the same case");
+const STILL_WRITTEN: Excuse =
+    Excuse::guess("still-written", "the file still has the whole test, in code that did not parse");
 
 /// A file that lost this many tests, and gained this many, was overhauled.
 const OVERHAULED: usize = 4;
@@ -295,8 +297,18 @@ fn folded(it: &Removed) -> Option<String> {
     new.iter().filter(|_| is_whole).find(has_its_code).map(|test| test.name.clone())
 }
 
+/// Around a syntax error, real or the grammar's own, the parser loses sight of tests.
+fn still_written(test: At) -> Option<Excused> {
+    let (now, text) = (At { side: AFTER, unit: 0, ..test }.facts().source, test.node.expr().text());
+    let is_there = now.has_error && now.text.contains(text) && now.comments().all(|(_, it)| !it.contains(text));
+    is_there.then(|| STILL_WRITTEN.shown_by(&test.name))?
+}
+
 /// A file, a suite or a test that went whole, for one reason or none, is one incident.
-fn report_in_groups<'s>(change: &Change<'s>, judged: Vec<Judged<'s>>, losses: &mut Losses<'s, '_>) {
+fn report_in_groups<'s>(change: &Change<'s>, mut judged: Vec<Judged<'s>>, losses: &mut Losses<'s, '_>) {
+    for (test, excused, ..) in &mut judged {
+        *excused = excused.take().or_else(|| still_written(*test));
+    }
     let name = |excused: &Option<Excused>| excused.as_ref().map(|it| it.excuse.name);
     let reasons: HashMap<_, _> = judged.iter().map(|(test, excused, ..)| (test.id(), name(excused))).collect();
     let mut is_whole = HashMap::new();
