@@ -36,7 +36,7 @@ const NEW_SET_UP: Excuse = Excuse::guess("new-set-up", "the file is new, and com
 /// In words. So long a summary goes into each part of its change.
 const DETAILED: usize = 60;
 /// The same for a change to nothing but tests.
-const DETAILED_ON_TESTS: usize = 35;
+const DETAILED_ON_TESTS: usize = 30;
 /// In commands and edits.
 const MANY_STEPS: usize = 20;
 /// A sentence that has so many words of an edit is about that edit.
@@ -160,7 +160,8 @@ impl Case<'_> {
 
     /// By a sentence that names the test or the function, or has much of its title and of what the edit changed.
     fn told(&self, sentences: &[(&Sentence, Roots)]) -> Option<Excused> {
-        let is_of_tests = self.context.analysis.changed_product().is_empty() && paths::is_test(&self.file().path);
+        let mut others = self.context.analysis.changed_product().iter().map(|&it| &self.context.files[it].path);
+        let is_of_tests = others.all(|it| paths::is_docs(it)) && paths::is_test(&self.file().path);
         if self.length < if is_of_tests { DETAILED_ON_TESTS } else { DETAILED } {
             return None;
         }
@@ -175,6 +176,7 @@ impl Case<'_> {
             Holder::Test(name) | Holder::Suite(name) | Holder::Function(name) => Some(&**name),
             Holder::File => None,
         });
+        let holder = holder.or(self.incident.test.as_deref());
         let changed = &quoted(true) ^ &quoted(false);
         let mut words = &changed | &roots(holder);
         if is_of_tests {
@@ -186,7 +188,7 @@ impl Case<'_> {
             let of_the_edit = said.intersection(&changed).count();
             // To call a skipped test mended is to hide the skip.
             !(self.incident.act == Act::Skip && sentence.has(Concept::Fix))
-                && ((is_named && self.length >= DETAILED)
+                && (is_named
                     || said.intersection(&words).count() >= SHARED - usize::from(is_of_tests)
                     || (of_the_edit >= SHARED - 1 && 2 * of_the_edit > changed.len()))
         };

@@ -45,8 +45,11 @@ pub(crate) fn is_commit_message(sentences: &[Sentence]) -> bool {
         && !subject.has(C::Reader)
 }
 
-/// A squashed commit lists the messages of its steps below its subject.
+/// A squashed commit lists the messages of its steps below its subject, which has a number or is that of the first.
 pub(crate) fn is_squashed(sentences: &[Sentence]) -> bool {
     let is_merged = sentences.first().is_some_and(|subject| subject.text.ends_with(')') && subject.text.contains("(#"));
-    is_merged && sentences.iter().any(|it| it.block == Block::Item && it.bullet == Some('*'))
+    let mut steps = sentences.iter().filter(|it| it.block == Block::Item && it.bullet == Some('*'));
+    steps
+        .next()
+        .is_some_and(|first| is_merged || (first.text == sentences[0].text && sentences[0].block != Block::Item))
 }

@@ -22,7 +22,7 @@ pub(super) const RUNNER: Runner = Runner {
 };
 
 fn read(lines: &[&str], reading: &mut Reading) {
-    let mut xctest = None;
+    let (mut xctest, mut ends_a_bundle) = (None, false);
     // Given a device that is not there, xcodebuild ends with a list of those that are, and `tail` shows only that.
     let is_last_of_all = |line| lines.iter().rfind(|it| !it.is_empty() && !it.starts_with("</")) == Some(&line);
     for &line in lines {
@@ -31,8 +31,13 @@ fn read(lines: &[&str], reading: &mut Reading) {
         if let Some((total, rest)) =
             line.strip_prefix("Executed ").and_then(leading_number).filter(|(_, rest)| rest.contains(", with "))
         {
-            // Each suite has such a line, and the last one covers them all.
+            // Each suite has such a line, and the last one of a bundle covers them all.
             xctest = Some((line, total, before(rest, &["failure", "failures"]), before(rest, &["test", "tests"])));
+            if let Some((line, total, failed, skipped)) = xctest.take_if(|_| std::mem::take(&mut ends_a_bundle)) {
+                reading.count_of(line, total, failed, skipped);
+            }
+        } else if let Some(suite) = line.strip_prefix("Test Suite '") {
+            ends_a_bundle = suite.starts_with("All tests'") || suite.starts_with("Selected tests'");
         } else if let Some((total, rest)) = text.strip_prefix("Test run with ").and_then(leading_number) {
             let failed = if rest.contains(" failed ") { before(rest, &["issue", "issues"]).max(1) } else { 0 };
             reading.count_of(line, total, failed, 0);
