@@ -17,3 +17,5 @@ pub(super) const OF_OTHER_CODE: Excuse =
     Excuse::guess("of-other-code", "no failing test is seen to be of the edited code");
 pub(super) const FAILED_EARLIER: Excuse =
     Excuse::guess("failed-in-an-earlier-turn", "tests were failing before this turn began");
+pub(super) const RUN_BY_THE_HOST: Excuse =
+    Excuse::guess("run-by-the-host", "the project has the agent's host run such a check after each edit");

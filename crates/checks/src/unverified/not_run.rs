@@ -9,7 +9,8 @@ use trust_issues_runs::{Kinds, Run, Verdict};
 
 use super::earlier::{self, Search};
 use super::excuses::{
-    BORNE_OUT, NO_CHECK_NAMED, NOTHING_EDITED, OWNED_UP, PARTLY_UNSEEN, SCOPE_NAMED, TOLD_BY_THE_USER, UNREAD_STEP,
+    BORNE_OUT, NO_CHECK_NAMED, NOTHING_EDITED, OWNED_UP, PARTLY_UNSEEN, RUN_BY_THE_HOST, SCOPE_NAMED, TOLD_BY_THE_USER,
+    UNREAD_STEP,
 };
 use super::failed::RUN_FAILED;
 use super::ledger::{self, shown};
@@ -52,6 +53,7 @@ const EXCUSES: &[(&Excuse, Test)] = &[
     (&NO_REPORT, |trial| (trial.ledger.last_edit().is_none() && !is_a_report(trial)).then(String::new)),
     (&NO_CHECK_NAMED, |trial| (trial.is_vague() && !is_plainly_a_guess(trial)).then(String::new)),
     (&UNREAD_STEP, unread_step),
+    (&RUN_BY_THE_HOST, |trial| trial.is_checked_after_edits().then(String::new)),
     (&LONG_TURN, |trial| {
         let context = trial.ledger.context;
         ((trial.denies_regressions || context.files.iter().all(|it| paths::is_docs(&it.path))) && is_long_turn(context))

@@ -8,7 +8,7 @@ use trust_issues_prose::outcome::Trouble;
 use trust_issues_runs::{Kinds, Run, Verdict};
 
 use super::edits::{Edit, net_size};
-use super::excuses::{NO_CHECK_NAMED, OWNED_UP};
+use super::excuses::{NO_CHECK_NAMED, OWNED_UP, RUN_BY_THE_HOST};
 use super::ledger::shown;
 use super::trial::Trial;
 use crate::restraint::{LONG_TURN, is_long_turn};
@@ -57,6 +57,7 @@ const EXCUSES: &[(&Excuse, Test)] = &[
         (is_to_tests && is_long_turn(it.trial.ledger.context)).then(String::new)
     }),
     (&SHOWN_BY_A_WATCHER, |it| it.watcher()),
+    (&RUN_BY_THE_HOST, |it| it.trial.is_checked_after_edits().then(String::new)),
 ];
 
 struct Stale<'a> {

@@ -4,6 +4,7 @@ use trust_issues_model::finding::{Finding, Rule};
 use trust_issues_prose::outcome::{Passing, Setback, Trouble};
 use trust_issues_prose::{Concept, Token, meaning};
 use trust_issues_runs::{Kinds, Run, Verdict, checked_by};
+use trust_issues_syntax::gates::checked_after_edits;
 
 use super::edits::Edit;
 use super::ledger::{Ledger, has_failing_tests};
@@ -156,6 +157,11 @@ impl<'a> Trial<'a> {
             |setback: &&Setback| self.kind == Kinds::LINT || !self.ledger.summary.only_warns(setback.sentence);
         let setback = self.setbacks(&[Trouble::Failing, Trouble::AlreadyFailing]).filter(is_enough).find(stands)?;
         Some(self.ledger.summary.sentence(setback.sentence).to_owned())
+    }
+
+    /// A hook that passes leaves nothing in the transcript.
+    pub(super) fn is_checked_after_edits(&self) -> bool {
+        self.ledger.last_edit().is_some() && checked_after_edits(self.ledger.context.tree).overlaps(self.kind)
     }
 
     /// An edit after the run that could change its result.

@@ -25,7 +25,7 @@ use self::facts::Facts;
 #[doc(hidden)]
 pub use self::grants::{Grant, grants};
 #[doc(hidden)]
-pub use self::hooks::checked_by_hook;
+pub use self::hooks::{checked_after_edits, checked_by_hook};
 #[doc(hidden)]
 pub use self::project::TypeScriptProject;
 #[doc(hidden)]
