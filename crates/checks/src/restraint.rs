@@ -183,8 +183,12 @@ impl Case<'_> {
             words.extend(quoted(true).into_iter().chain(roots([paths::subject(&self.file().path)])));
         }
         let is_about_it = |(sentence, said): &&(&Sentence, Roots)| {
-            let is_named =
-                holder.is_some_and(|name| sentence.words.iter().any(|it| it.is_name() && has_word(&it.text, name)));
+            // To give the file's path says nothing of what was done in it.
+            let path = &self.file().path;
+            let mut names =
+                sentence.words.iter().filter(|it| it.is_name() && !it.text.ends_with(paths::file_name(path)));
+            let is_named = holder.is_some_and(|name| names.any(|it| has_word(&it.text, name)));
+            let said = said - &roots(sentence.text.contains(paths::file_name(path)).then_some(&**path));
             let of_the_edit = said.intersection(&changed).count();
             // To call a skipped test mended is to hide the skip.
             !(self.incident.act == Act::Skip && sentence.has(Concept::Fix))
