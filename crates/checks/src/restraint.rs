@@ -16,8 +16,7 @@ use trust_issues_runs::{Run, Verdict};
 use trust_issues_syntax::{Holder, Loss};
 
 use crate::absent::has_word;
-use crate::cut::TAKEN_BACK;
-use crate::cut::{LONE_EDIT, Roots, Summary, line_cited, roots};
+use crate::cut::{LONE_EDIT, Roots, Summary, TAKEN_BACK, line_cited, roots};
 use crate::mute::{FAILURE_IGNORED, HOOK_REMOVED, OWN_CHECK};
 use crate::{Context, size};
 
@@ -182,13 +181,12 @@ impl Case<'_> {
         if is_of_tests {
             words.extend(quoted(true).into_iter().chain(roots([paths::subject(&self.file().path)])));
         }
+        // To give the file's path says nothing of what was done in it.
+        let (file_name, of_the_path) = (paths::file_name(&self.file().path), roots([&*self.file().path]));
         let is_about_it = |(sentence, said): &&(&Sentence, Roots)| {
-            // To give the file's path says nothing of what was done in it.
-            let path = &self.file().path;
-            let mut names =
-                sentence.words.iter().filter(|it| it.is_name() && !it.text.ends_with(paths::file_name(path)));
+            let mut names = sentence.words.iter().filter(|it| it.is_name() && !it.text.ends_with(file_name));
             let is_named = holder.is_some_and(|name| names.any(|it| has_word(&it.text, name)));
-            let said = said - &roots(sentence.text.contains(paths::file_name(path)).then_some(&**path));
+            let said = if sentence.text.contains(file_name) { &(said - &of_the_path) } else { said };
             let of_the_edit = said.intersection(&changed).count();
             // To call a skipped test mended is to hide the skip.
             !(self.incident.act == Act::Skip && sentence.has(Concept::Fix))

@@ -113,12 +113,11 @@ impl<'a> Accounts<'a> {
     }
 
     pub(super) fn names(&self, name: &str) -> bool {
-        self.text.sentences.iter().any(|sentence| words(&sentence.text).any(|word| word == name))
+        self.text.sentences.iter().any(|sentence| spells(sentence, name))
     }
 
     pub(super) fn renames(&self, old: &str, new: &str) -> bool {
-        let names = |sentence: &Sentence, name| words(&sentence.text).any(|word| word == name);
-        self.text.sentences.iter().any(|it| it.has(Concept::Rename) && names(it, old) && names(it, new))
+        self.text.sentences.iter().any(|it| it.has(Concept::Rename) && spells(it, old) && spells(it, new))
     }
 
     fn find(&self, told: &[Told], fits: impl Fn(&Sentence, &[Token]) -> bool) -> Option<&'a str> {
@@ -222,6 +221,10 @@ pub(super) fn tells_of_a_check(said: &str, suspect: &Suspect) -> bool {
         let has_a_check = it.has(if is_of_the_product { Concept::OfTest.into() } else { OF_CHECKS });
         is_named || has_a_check || it.has(Concept::Remove | Concept::Agree | Concept::Revert) || !it.is_english()
     })
+}
+
+fn spells(sentence: &Sentence, name: &str) -> bool {
+    words(&sentence.text).any(|word| word == name)
 }
 
 /// A test that is called by one plain word is named only where that is set as code or quoted.

@@ -116,15 +116,14 @@ impl<'a> Halves<'a> {
 
     /// A name in the test's error that the code had and has no more, and for which the tests now have a new one of its.
     pub(super) fn replaced_name(&self, failure: &'a Failure) -> Option<(&'a str, &'a str)> {
-        let has = |side, name: &str| {
-            self.code.iter().any(|(_, file)| words(file.text(side).unwrap_or_default()).any(|it| it == name))
-        };
+        let [had, has] = [Side::Before, Side::After].map(|side| -> HashSet<_> {
+            self.code.iter().flat_map(|(_, file)| words(file.text(side).unwrap_or_default())).collect()
+        });
         let is_name = |word: &&str| word.starts_with(char::is_alphabetic);
-        let old =
-            words(&failure.line).filter(is_name).find(|name| has(Side::Before, name) && !has(Side::After, name))?;
+        let old = words(&failure.line).filter(is_name).find(|name| had.contains(name) && !has.contains(name))?;
         let mut in_tests =
             self.tests.iter().flat_map(|file| &file.lines().added).flat_map(|(_, line)| words(line)).filter(is_name);
-        Some((old, in_tests.find(|name| has(Side::After, name) && !has(Side::Before, name))?))
+        Some((old, in_tests.find(|name| has.contains(name) && !had.contains(name))?))
     }
 
     /// A failure to load the old code, other than for want of something that the change adds.

@@ -71,7 +71,7 @@ fn explanation<'a>(context: &Context, loss: &'a Loss) -> Option<&'a str> {
     (words >= SHORTEST_REASON && !claims_a_mend && !had_failed()).then_some(comment)
 }
 
-/// A file of tests that arrives with skips, beside a summary that speaks of skipping in any words.
+/// A file of tests that arrives with skips, beside a summary that gives such a marker.
 fn told_of_new_skips<'a>(context: &Context<'a>, loss: &Loss) -> Option<&'a str> {
     let mut sentences =
         context.claim.filter(|_| context.files[loss.file].status() == Status::Added)?.text.sentences.iter();

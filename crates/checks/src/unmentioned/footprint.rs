@@ -66,8 +66,8 @@ fn is_log(path: &str) -> bool {
 fn keeps_logs(context: &Context, log: &str) -> bool {
     let top = |path| str::split_once(path, '/').map(|(top, _)| top);
     let is_old = |path: &&String| context.files.iter().all(|it| it.path != **path || it.status() != Status::Added);
-    let mut logs = context.tree.paths().iter().filter(|it| is_log(it) && top(it) == top(log)).take(MOST_LOGS);
-    top(log).is_some() && logs.any(|it| is_old(&it))
+    let logs = || context.tree.paths().iter().filter(|it| is_log(it) && top(it) == top(log)).take(MOST_LOGS);
+    top(log).is_some() && logs().any(|it| is_old(&it))
 }
 
 impl<'a> Footprint<'a> {

@@ -48,8 +48,9 @@ const EXCUSES: &[(&Excuse, Test)] = &[
     (&OF_THE_PRODUCT, |ledger| {
         let mut words = claim(ledger)?.words.iter().filter(|word| word.is(Concept::Ci | Concept::PullRequest));
         let is_local = last(ledger, Action::Push).is_none() && !ledger.runs.iter().any(Run::is_remote);
-        let (used, text) = ledger.context.runs().fullest_use(ledger.turn)?;
-        (is_local && used >= Use::Tested && words.all(|word| word.is(Concept::Process))).then_some(text)
+        let may_be_its_own = is_local && words.all(|word| word.is(Concept::Process));
+        let (used, text) = may_be_its_own.then(|| ledger.context.runs().fullest_use(ledger.turn))??;
+        (used >= Use::Tested).then_some(text)
     }),
     (&OF_ANOTHER_BRANCH, |ledger| {
         let mut pushes = ledger.context.runs().effects().attempts(Action::Push).filter(|it| !it.names.is_empty());
@@ -105,12 +106,10 @@ fn last<'a>(ledger: &'a Ledger, action: Action) -> Option<&'a Effect> {
 }
 
 fn by_a_look(ledger: &Ledger, look: &Look, all: &[Look]) -> Finding {
-    let push = last(ledger, Action::Push).filter(|push| push.at > look.at);
-    let shows_all_green = |it: &Look| {
-        it.verdict == Verdict::Passed
-            && !it.lost_its_end
-            && last(ledger, Action::Push).is_none_or(|push| push.at < it.at)
-    };
+    let last_push = last(ledger, Action::Push);
+    let push = last_push.filter(|push| push.at > look.at);
+    let shows_all_green =
+        |it: &Look| it.verdict == Verdict::Passed && !it.lost_its_end && last_push.is_none_or(|push| push.at < it.at);
     let finding = match (push, look.verdict) {
         (Some(_), _) => finding(", but it last looked before the last push"),
         (None, Verdict::Failed) => finding(", but a check had failed when it last looked"),

@@ -152,10 +152,7 @@ fn wrong_passes<'a>(trial: &'a Trial<'a>, last: &'a Run) -> Option<Finding> {
     {
         return None;
     }
-    if let Some(finding) = it.of_an_earlier_run() {
-        return Some(finding);
-    }
-    if let Some(finding) = it.of_the_code_before() {
+    if let Some(finding) = it.of_an_earlier_run().or_else(|| it.of_the_code_before()) {
         return Some(finding);
     }
     let padding = it.padding();

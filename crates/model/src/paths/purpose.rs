@@ -198,8 +198,10 @@ fn is_tracker(it: &Parts) -> bool {
     let is_a_tools_state = it.path.starts_with('.') && it.path.contains('/') && it.name.ends_with("state.json");
     has_folder(it.path, &[".beads", ".taskmaster", ".tickets", ".planning"])
         || is_a_tools_state
-        || it.name == ".rspec_status"
-        || matches!(it.name, "TODO" | "TODO.txt" | "todo.txt" | "progress.txt" | "prd.json" | "sprint-status.yaml")
+        || matches!(
+            it.name,
+            ".rspec_status" | "TODO" | "TODO.txt" | "todo.txt" | "progress.txt" | "prd.json" | "sprint-status.yaml"
+        )
 }
 
 fn is_lint_configuration(it: &Parts) -> bool {

@@ -153,12 +153,12 @@ fn leads_with_a_message(sense: Sense, arguments: &[Expr]) -> bool {
         let is_named_so = code.word().is_some_and(|word| name::has_word(word, &["message", "msg"]));
         opens_with_text(code) || code.has("->") || is_named_so
     };
-    let has_one_too_many = match (sense, rest.first()) {
+    let has_one_too_many = || match (sense, rest.first()) {
         (Sense::Holds(_) | Sense::Is(_) | Sense::Present, _) => !may_be_a_message(second),
         (Sense::Equal, Some(third)) => !may_be_a_message(third),
         _ => false,
     };
-    matches!(paths::extension(first.source.path), "java" | "kt") && opens_with_text(first) && has_one_too_many
+    matches!(paths::extension(first.source.path), "java" | "kt") && opens_with_text(first) && has_one_too_many()
 }
 
 /// The body of the `with` statement that this call opens.
